@@ -5,7 +5,7 @@
 
 #include "cli/cli.h"
 #include "cli/explain_file.h"
-#include "diagnose/process.h"
+#include "diagnose/job.h"
 #include "diagnose/query.h"
 
 enum { EXIT_NOTHING = 1 };

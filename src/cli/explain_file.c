@@ -8,38 +8,30 @@
 #include "diagnose/query.h"
 #include "read/input.h"
 #include "report/json.h"
-#include "run/dumps.h"
-
-/* `cure run --report` gives the files of one process one stem. Returns the path of the one with
- * `other` for a suffix, if `path` has `suffix` and that file exists. */
-static char *sibling(const char *path, const char *suffix, const char *other) {
-    if (!g_str_has_suffix(path, suffix))
-        return NULL;
-    g_autofree char *found =
-        g_strdup_printf("%.*s%s", (int)(strlen(path) - strlen(suffix)), path, other);
-    return g_file_test(found, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&found) : NULL;
-}
 
 static bool explain_dump(report *findings, input *file, const char *path, GError **error) {
     g_autoptr(GBytes) bytes = input_contents(file, SIZE_MAX, error);
-    g_autoptr(dump) facts = bytes ? dump_read(bytes, error) : NULL;
-    if (!facts)
-        return false;
-
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *record_path = sibling(path, DUMP_SUFFIX, RECORD_SUFFIX);
-    g_autoptr(record) launches = record_path ? record_open(record_path, error) : NULL;
-    diagnose_remains(findings,
-                     &(struct remains){.dump = facts, .folder = folder, .record = launches});
-    return launches || !record_path;
+    g_auto(process_evidence)
+        evidence = {.dump = bytes ? dump_read(bytes, error) : NULL, .dump_path = g_strdup(path)};
+    diagnose_evidence(findings, &evidence);
+    return evidence.dump != NULL;
 }
 
 static bool explain_record(report *findings, input *file, GError **error) {
-    g_autoptr(record) facts =
-        input_make_whole(file, SIZE_MAX, error) ? record_read(file->fd, error) : NULL;
-    if (facts)
-        diagnose_remains(findings, &(struct remains){.record = facts});
-    return facts != NULL;
+    g_auto(process_evidence) evidence = {0};
+    if (input_make_whole(file, SIZE_MAX, error))
+        process_set_record(&evidence, record_read(file->fd, error));
+    diagnose_evidence(findings, &evidence);
+    return evidence.record != NULL;
+}
+
+/* Either file may be damaged, and the other still tells something. */
+static bool explain_dump_and_record(report *findings, const char *path, GError **error) {
+    g_auto(process_evidence) evidence = {0};
+    bool read = process_read(&evidence, path, error);
+    if (read || evidence.dump)
+        diagnose_evidence(findings, &evidence);
+    return read;
 }
 
 static bool explain_report(report *findings, input *file, GError **error) {
@@ -101,8 +93,13 @@ static bool explain_input(report *findings, input *file, const char *path, cure_
 static bool explain_file(report *findings, const char *path, cure_library only, bool in_folder) {
     size_t first = findings->findings.count;
     g_autoptr(GError) error = NULL;
-    g_autoptr(input) file = input_open(path, &error);
-    bool read = file && explain_input(findings, file, path, only, &error);
+    g_autofree char *its_record =
+        g_str_has_suffix(path, DUMP_SUFFIX) && g_file_test(path, G_FILE_TEST_IS_REGULAR)
+            ? process_file_beside(path, RECORD_SUFFIX)
+            : NULL;
+    g_autoptr(input) file = its_record ? NULL : input_open(path, &error);
+    bool read = its_record ? explain_dump_and_record(findings, path, &error)
+                           : file && explain_input(findings, file, path, only, &error);
 
     const char *name = report_copy(findings, strcmp(path, "-") == 0 ? "(standard input)" : path);
     bool names_its_own = file && file->kind == INPUT_REPORT;
@@ -116,10 +113,10 @@ static bool explain_file(report *findings, const char *path, cure_library only, 
 
 /* A report has all that its dump and record show, and a dump is read along with its record. */
 static bool is_covered(const char *path) {
-    g_autofree char *report_of_dump = sibling(path, DUMP_SUFFIX, REPORT_SUFFIX);
-    g_autofree char *report_of_record = sibling(path, RECORD_SUFFIX, REPORT_SUFFIX);
-    g_autofree char *dump_of_record = sibling(path, RECORD_SUFFIX, DUMP_SUFFIX);
-    return report_of_dump || report_of_record || dump_of_record;
+    g_autofree char *its_report = process_file_beside(path, REPORT_SUFFIX);
+    g_autofree char *its_dump = process_file_beside(path, DUMP_SUFFIX);
+    const char *best = its_report ? its_report : its_dump;
+    return best && strcmp(best, path) != 0;
 }
 
 static bool explain_folder(report *findings, const char *folder, cure_library only) {

@@ -15,6 +15,9 @@ enum { WIDEST_ACCESS = 16 };
 /* No system maps the first page, so an address there is null plus an offset. */
 enum { NULL_PAGE = 4096 };
 
+/* No system maps an address with more bits than this. */
+enum { ADDRESS_BITS = 57 };
+
 enum state { NO_POINTER, LIVE, UNKNOWN, MISALIGNED, OTHER_GPU, FREED, HOST, NULLISH, WILD };
 
 static const struct {
@@ -45,16 +48,21 @@ static bool was_freed(const struct record_allocation *allocation, const struct s
     return !allocation->live && allocation->freed.after_launch < suspect->run->number;
 }
 
-static enum state state_in(const struct record_allocation *allocation, uint64_t address,
-                           const struct suspect *suspect, int status) {
+static enum state state_of_valid(uint64_t address, int status) {
+    return status == cudaErrorMisalignedAddress && address % WIDEST_ACCESS ? MISALIGNED : LIVE;
+}
+
+static enum state state_in(const record *facts, const struct record_allocation *allocation,
+                           uint64_t address, const struct suspect *suspect, int status) {
     bool on_a_gpu = allocation->kind == RECORD_DEVICE || allocation->kind == RECORD_POOL;
     int device = suspect->run->device;
     /* A graph may allocate its own memory at each replay. */
     if (was_freed(allocation, suspect))
         return allocation->kind == RECORD_POOL && suspect->run->replay ? UNKNOWN : FREED;
-    if (on_a_gpu && device >= 0 && allocation->device >= 0 && allocation->device != device)
+    if (on_a_gpu && !facts->process.reaches_peers && device >= 0 && allocation->device >= 0 &&
+        allocation->device != device)
         return OTHER_GPU;
-    return status == cudaErrorMisalignedAddress && address % WIDEST_ACCESS ? MISALIGNED : LIVE;
+    return state_of_valid(address, status);
 }
 
 /* `type` is NULL for a kernel whose name does not give it; then only memory makes a pointer. */
@@ -70,13 +78,15 @@ static struct pointer inspect(const record *facts, const struct suspect *suspect
     pointer.allocation = record_allocation_at(facts, pointer.address, suspect->run->number);
     pointer.mapping = record_mapping_at(facts, pointer.address);
     if (pointer.allocation)
-        pointer.state = state_in(pointer.allocation, pointer.address, suspect, status);
+        pointer.state = state_in(facts, pointer.allocation, pointer.address, suspect, status);
     else if (pointer.mapping && (type || pointer.address > UINT32_MAX))
-        pointer.state = facts->allocations_lost ? UNKNOWN : HOST;
+        pointer.state = facts->process.reaches_host ? state_of_valid(pointer.address, status)
+                        : facts->allocations_lost   ? UNKNOWN
+                                                    : HOST;
     else if (type && pointer.address < NULL_PAGE)
         pointer.state = NULLISH;
-    else if (type)
-        pointer.state = facts->allocations_lost ? UNKNOWN : WILD;
+    else if (type) /* the driver has memory of its own, such as the heap of a kernel's malloc() */
+        pointer.state = pointer.address >> ADDRESS_BITS ? WILD : UNKNOWN;
     return pointer;
 }
 
@@ -115,6 +125,8 @@ static const char *describe_allocation(report *findings, record *facts,
         [RECORD_PINNED] = "pinned host allocation",
         [RECORD_POOL] = "allocation from a pool",
         [RECORD_MAPPED] = "mapping",
+        [RECORD_VARIABLE] = "variable",
+        [RECORD_IMPORTED] = "imported allocation",
     };
     const struct record_allocation *allocation = pointer->allocation;
     uint64_t offset = pointer->address - allocation->address;
@@ -149,10 +161,10 @@ static const char *describe(report *findings, record *facts, const struct pointe
     case HOST:
         return "host memory that the GPU cannot reach";
     case WILD:
-        return report_string(findings, "0x%" PRIx64 ", in no recorded allocation",
-                             pointer->address);
+        return report_string(findings, "0x%" PRIx64 ", which is no address", pointer->address);
     default:
-        return describe_allocation(findings, facts, pointer);
+        return pointer->allocation ? describe_allocation(findings, facts, pointer)
+                                   : "host memory that this GPU can reach";
     }
 }
 

@@ -20,6 +20,8 @@ enum stake {
 };
 
 static enum stake stake_of(const struct record_failure *failure) {
+    if (failure->injected)
+        return WORK;
     switch (failure->status) {
     case cudaErrorCudartUnloading:
     case cudaErrorPeerAccessAlreadyEnabled:
@@ -43,6 +45,31 @@ static enum stake stake_of(const struct record_failure *failure) {
     if (g_regex_match_simple("Get|Query|Is[A-Z]|Can[A-Z]|Occupancy|Profiler", function, 0, 0))
         return HARMLESS;
     return g_regex_match_simple("Launch|Memcpy|Memset", function, 0, 0) ? WORK : RESOURCE;
+}
+
+bool calls_may_matter(const record *facts) {
+    for (unsigned i = 0; i < facts->failures->len; i++)
+        if (stake_of(&g_array_index(facts->failures, struct record_failure, i)) != HARMLESS)
+            return true;
+    return false;
+}
+
+/* Tells whether the program got memory after all. A framework may find it in its own cache, and
+ * stops at once if it does not. */
+static bool has_recovered(const record *facts, const struct record_failure *failure,
+                          enum caller caller) {
+    if (failure->status != cudaErrorMemoryAllocation || failure->injected)
+        return false;
+    for (unsigned i = 0; i < facts->allocations->len; i++) {
+        const struct record_allocation *later =
+            &g_array_index(facts->allocations, struct record_allocation, i);
+        /* A user's program may not have checked, unless it tried again or ended well. */
+        if (later->allocated.time > failure->last_time &&
+            (caller != CALLER_USER || later->allocated.stack == failure->stack ||
+             (record_has_succeeded(facts) && !record_has_fault(facts))))
+            return true;
+    }
+    return caller != CALLER_USER && facts->process.launches > failure->last_after_launch;
 }
 
 static bool matters(enum stake stake, enum caller caller, bool last_words) {
@@ -84,6 +111,13 @@ static struct finding *add_call(report *findings, const struct record_failure *f
     return finding;
 }
 
+static void note_recovery(report *findings, struct finding *finding) {
+    finding->severity = SEVERITY_NOTE;
+    finding->brief = true;
+    finding->summary =
+        report_string(findings, "%s; a later allocation succeeded", finding->summary);
+}
+
 /* The runtime tries some things twice, and one line can be reached by many stacks. */
 static struct finding *find_repeat(const struct list *calls, const struct record_failure *failure,
                                    const struct place *place) {
@@ -97,23 +131,30 @@ static struct finding *find_repeat(const struct list *calls, const struct record
     return NULL;
 }
 
+static int by_severity(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
+    const struct finding *a = *(const struct finding *const *)left;
+    const struct finding *b = *(const struct finding *const *)right;
+    return (int)a->severity - (int)b->severity;
+}
+
 const struct record_failure *diagnose_calls(report *findings, record *facts, bool failed) {
     const struct record_failure *last = NULL;
     struct list calls = {0};
     for (unsigned i = 0; i < facts->failures->len; i++) {
         const struct record_failure *failure =
             &g_array_index(facts->failures, struct record_failure, i);
-        enum stake stake = failure->injected ? WORK : stake_of(failure);
+        enum stake stake = stake_of(failure);
         if (stake == HARMLESS)
             continue;
 
-        bool last_words = failed && !facts->fault &&
-                          facts->process.launches - failure->last_after_launch <= DYING_LAUNCHES;
         struct call_site site = stack_describe(findings, facts, failure->stack, failure->kernel);
+        bool recovered = has_recovered(facts, failure, site.caller);
+        bool last_words = failed && !recovered && !facts->fault &&
+                          facts->process.launches - failure->last_after_launch <= DYING_LAUNCHES;
         if (!failure->injected && !matters(stake, site.caller, last_words))
             continue;
 
-        last = failure;
+        last = recovered ? last : failure;
         struct finding *finding = find_repeat(&calls, failure, &site.launch->place);
         if (finding) {
             finding->count.value += (int64_t)failure->count;
@@ -121,7 +162,9 @@ const struct record_failure *diagnose_calls(report *findings, record *facts, boo
         }
         finding = add_call(findings, failure, &site);
         report_append(findings, &calls, finding);
-        if (failure->total > 0 && !failure->injected)
+        if (recovered)
+            note_recovery(findings, finding);
+        else if (failure->total > 0 && !failure->injected)
             diagnose_memory(findings, finding, facts, failure);
         else if (!failed && !failure->injected)
             report_append(findings, &finding->fixes,
@@ -129,5 +172,10 @@ const struct record_failure *diagnose_calls(report *findings, record *facts, boo
                               ? "the kernel did not run; check cudaGetLastError() after each launch"
                               : "the program carried on; check what this call returns");
     }
+    /* What the program recovered from, or was asked to meet, comes after its errors. */
+    struct list *all = &findings->findings;
+    if (calls.count > 1)
+        g_qsort_with_data(all->items + all->count - calls.count, (int)calls.count,
+                          sizeof *all->items, by_severity, NULL);
     return last;
 }

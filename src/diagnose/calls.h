@@ -5,8 +5,11 @@
 #include "read/record/record.h"
 #include "report/report.h"
 
+/* Tells, without reading any stack, whether diagnose_calls() could find anything. */
+bool calls_may_matter(const record *facts);
+
 /* Adds a `call` for each. `failed` tells whether the program then ended in failure. Returns the
- * last of them, or NULL. */
+ * last that is an error, or NULL. */
 const struct record_failure *diagnose_calls(report *findings, record *facts, bool failed);
 
 #endif

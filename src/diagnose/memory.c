@@ -14,7 +14,8 @@ struct holder {
 
 static bool was_held(const struct record_allocation *allocation,
                      const struct record_failure *failure) {
-    return allocation->kind != RECORD_PINNED && allocation->kind != RECORD_MANAGED &&
+    return (allocation->kind == RECORD_DEVICE || allocation->kind == RECORD_POOL ||
+            allocation->kind == RECORD_MAPPED) &&
            (allocation->device == failure->device || allocation->device < 0) &&
            allocation->allocated.time <= failure->time &&
            (allocation->live || allocation->freed.time > failure->time);

@@ -2,6 +2,7 @@
 
 #include <cure/cuda/types.h>
 
+#include "diagnose/assertion.h"
 #include "diagnose/calls.h"
 #include "diagnose/fault.h"
 #include "diagnose/launch.h"
@@ -47,23 +48,52 @@ static void advise(report *findings, struct finding *finding) {
                       "to see the line that launched it, compile the host code with -g");
 }
 
-/* Without a dump, the record knows the status and what was running. */
-static struct finding *add_from_record(report *findings, const struct remains *remains) {
-    const struct record_failure *fault = remains->record ? remains->record->fault : NULL;
-    if (!fault && !remains->stuck && !remains->dump_error)
-        return NULL;
+/* Returns the runtime's status for the fault that a record shows, or NULL. */
+static const cure_status *status_of_fault(const record *facts) {
+    int value = !facts               ? 0
+                : facts->fault       ? facts->fault->status
+                : facts->dump.status ? facts->dump.status
+                : facts->assertion   ? cudaErrorAssert
+                                     : 0;
+    return value ? cure_status_find(CURE_RUNTIME, value) : NULL;
+}
 
-    bool hang = remains->stuck && !fault;
-    struct finding *finding = report_add(findings, hang ? FINDING_HANG : FINDING_FAULT,
+/* Says why there is no dump to go by. Returns false if none was wanted. */
+static bool explain_missing_dump(report *findings, struct finding *finding,
+                                 const process_evidence *evidence) {
+    const struct record_dump *noted = evidence->record ? &evidence->record->dump : NULL;
+    if (evidence->dump_error)
+        report_say(findings, &finding->evidence, "its dump is of no use: it is %s",
+                   evidence->dump_error->message);
+    else if (evidence->dump)
+        report_append(findings, &finding->evidence, "its dump does not show the fault");
+    else if (noted && noted->obstacle)
+        report_say(findings, &finding->evidence, "no dump was taken: %s", noted->obstacle);
+    else if (noted && (noted->armed || noted->began))
+        report_append(findings, &finding->evidence, "the driver wrote no dump of it");
+    else
+        return false;
+    return true;
+}
+
+/* Without a dump, the record knows the status and what was running. */
+static void add_from_record(report *findings, const process_evidence *evidence) {
+    record *facts = evidence->record;
+    bool faulted = facts && record_has_fault(facts);
+    bool hung = facts && facts->process.stuck && !faulted;
+    if (!faulted && !hung && !evidence->dump_error)
+        return;
+
+    struct finding *finding = report_add(findings, hung ? FINDING_HANG : FINDING_FAULT,
                                          SEVERITY_ERROR, "a kernel faulted");
-    const cure_status *status = fault ? cure_status_find(CURE_RUNTIME, fault->status) : NULL;
+    const cure_status *status = status_of_fault(facts);
     if (status)
         diagnose_name_status(findings, finding, status);
-    if (remains->dump_error)
-        report_say(findings, &finding->evidence, "its dump is of no use: it is %s",
-                   remains->dump_error);
-    if (remains->record)
-        diagnose_launch(findings, finding, remains->record, NULL);
+    if (facts && facts->assertion)
+        assertion_describe(findings, finding, facts->assertion);
+    bool wanted_dump = explain_missing_dump(findings, finding, evidence);
+    if (facts)
+        diagnose_launch(findings, finding, facts, NULL);
     if (finding->launch)
         finding->kernel = finding->launch->kernel;
 
@@ -72,23 +102,25 @@ static struct finding *add_from_record(report *findings, const struct remains *r
         finding->summary = report_string(findings, "%s faulted: %s (%s, %d)", who, status->message,
                                          status->name, status->value);
     else
-        finding->summary = report_string(findings, hang ? "%s has not ended" : "%s faulted", who);
+        finding->summary = report_string(findings, "%s %s", who,
+                                         hung                ? "has not ended"
+                                         : faulted || !facts ? "faulted"
+                                                             : "faulted or hung");
     advise(findings, finding);
-    if (!remains->dump_error)
+    if (!wanted_dump && !finding->source)
         report_append(findings, &finding->fixes,
                       "a GPU core dump, which `cure run` takes where it can, names the kernel's "
                       "guilty line");
-    return finding;
 }
 
-static void add_from_dump(report *findings, const struct remains *remains) {
-    g_autoptr(GArray) culprits =
-        diagnose_dump(findings, remains->dump, remains->folder ? remains->folder : ".");
+static void add_from_dump(report *findings, const process_evidence *evidence) {
+    g_autofree char *folder = g_path_get_dirname(evidence->dump_path ? evidence->dump_path : ".");
+    g_autoptr(GArray) culprits = diagnose_dump(findings, evidence->dump, folder);
     for (unsigned i = 0; i < culprits->len; i++) {
         const struct culprit *culprit = &g_array_index(culprits, struct culprit, i);
         struct finding *finding = culprit->finding;
-        if (remains->record)
-            diagnose_launch(findings, finding, remains->record, culprit->stop);
+        if (evidence->record)
+            diagnose_launch(findings, finding, evidence->record, culprit->stop);
         advise(findings, finding);
     }
 }
@@ -100,6 +132,10 @@ static void add_context(report *findings, struct finding *finding, record *facts
             report_say(findings, &finding->evidence, "the host waits in %s, at %s", wait->function,
                        stack_where(findings, facts, wait->stack));
     }
+    if (finding->kind == FINDING_FAULT && !facts->fault && facts->process.exited)
+        report_say(findings, &finding->evidence,
+                   "no call returned this error before the program exited with %d",
+                   facts->process.exit_status);
     for (unsigned i = 0; i < facts->omissions->len; i++)
         report_say(findings, &finding->evidence, "not recorded: %s",
                    (const char *)facts->omissions->pdata[i]);
@@ -119,68 +155,35 @@ static int64_t time_of_fault(const record *facts) {
     const GArray *launches = facts->launches;
     if (facts->fault)
         return facts->fault->time;
+    if (facts->dump.began)
+        return facts->dump.began;
     return launches->len ? g_array_index(launches, struct record_launch, launches->len - 1).time
                          : 0;
 }
 
-void diagnose_remains(report *findings, const struct remains *remains) {
+void diagnose_evidence(report *findings, const process_evidence *evidence) {
     size_t first = findings->findings.count;
-    if (remains->dump)
-        add_from_dump(findings, remains);
+    record *facts = evidence->record;
+    if (evidence->dump && (dump_has_fault(evidence->dump) || !facts || !record_has_fault(facts)))
+        add_from_dump(findings, evidence);
     if (findings->findings.count == first)
-        add_from_record(findings, remains);
+        add_from_record(findings, evidence);
 
-    record *facts = remains->record;
     if (!facts)
         return;
     bool on_the_gpu = findings->findings.count > first;
     const struct record_failure *last =
-        diagnose_calls(findings, facts, remains->failed && !on_the_gpu);
+        diagnose_calls(findings, facts, evidence->failed && !on_the_gpu);
     if (findings->findings.count == first)
         return;
 
     add_context(findings, report_finding(findings, first), facts);
     const struct process *process =
         process_of(findings, facts, last && !on_the_gpu ? last->last_time : time_of_fault(facts));
-    for (size_t i = first; i < findings->findings.count; i++)
+    struct process_exit *exit = report_alloc(findings, sizeof *exit);
+    *exit = (struct process_exit){known(facts->process.exit_status), known(facts->process.exited)};
+    for (size_t i = first; i < findings->findings.count; i++) {
         report_finding(findings, i)->process = process;
-}
-
-static bool same_process(const struct process *a, const struct process *b) {
-    return a && b && a->pid.value == b->pid.value && g_strcmp0(a->host, b->host) == 0;
-}
-
-/* Ranks hang because another has failed, however early they began to wait. */
-static int standing(const struct finding *finding) {
-    return !finding->process ? 2 : finding->kind == FINDING_HANG;
-}
-
-static int by_first_failure(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
-    const struct finding *a = *(const struct finding *const *)left;
-    const struct finding *b = *(const struct finding *const *)right;
-    if (standing(a) != standing(b) || !a->process)
-        return standing(a) - standing(b);
-    uint64_t x = a->process->failed_at.known ? (uint64_t)a->process->failed_at.value : UINT64_MAX;
-    uint64_t y = b->process->failed_at.known ? (uint64_t)b->process->failed_at.value : UINT64_MAX;
-    return (x > y) - (x < y);
-}
-
-void diagnose_job(report *findings) {
-    struct list *all = &findings->findings;
-    bool several = false;
-    const struct process *one = NULL;
-    for (size_t i = 0; i < all->count; i++) {
-        const struct process *process = report_finding(findings, i)->process;
-        one = one ? one : process;
-        several |= process && !same_process(process, one);
-    }
-    if (!several)
-        return;
-
-    g_qsort_with_data(all->items, (int)all->count, sizeof *all->items, by_first_failure, NULL);
-    const struct process *first = report_finding(findings, 0)->process;
-    for (size_t i = 0; i < all->count; i++) {
-        struct finding *finding = report_finding(findings, i);
-        finding->brief |= finding->process && !same_process(finding->process, first);
+        report_finding(findings, i)->exit = facts->process.exited ? exit : NULL;
     }
 }

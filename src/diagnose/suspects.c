@@ -2,25 +2,33 @@
 
 #include <string.h>
 
-typedef bool test(const struct suspect *suspect, const struct dump_stop *stop);
+#include "diagnose/assertion.h"
 
-static bool is_same_kernel(const struct suspect *suspect, const struct dump_stop *stop) {
-    return !suspect->kernel->kernel || strcmp(suspect->kernel->kernel, stop->kernel) == 0;
+/* What is known of the launch that went wrong. */
+struct clues {
+    const struct dump_stop *stop;
+    const struct record_assertion *assertion;
+};
+
+typedef bool test(const struct suspect *suspect, struct clues clues);
+
+static bool is_same_kernel(const struct suspect *suspect, struct clues clues) {
+    return !suspect->kernel->kernel || strcmp(suspect->kernel->kernel, clues.stop->kernel) == 0;
 }
 
-static bool is_same_device(const struct suspect *suspect, const struct dump_stop *stop) {
-    return suspect->run->device == (int)stop->device;
+static bool is_same_device(const struct suspect *suspect, struct clues clues) {
+    return suspect->run->device == (int)clues.stop->device;
 }
 
-static bool has_same_sizes(const struct suspect *suspect, const struct dump_stop *stop) {
+static bool has_same_sizes(const struct suspect *suspect, struct clues clues) {
     const struct record_launch *launch = suspect->kernel;
-    return memcmp(launch->grid, stop->grid->grid_size, sizeof launch->grid) == 0 &&
-           memcmp(launch->block, stop->grid->block_size, sizeof launch->block) == 0;
+    return memcmp(launch->grid, clues.stop->grid->grid_size, sizeof launch->grid) == 0 &&
+           memcmp(launch->block, clues.stop->grid->block_size, sizeof launch->block) == 0;
 }
 
-static bool has_same_arguments(const struct suspect *suspect, const struct dump_stop *stop) {
+static bool has_same_arguments(const struct suspect *suspect, struct clues clues) {
     size_t size;
-    const uint8_t *parameters = g_bytes_get_data(stop->grid->parameters, &size);
+    const uint8_t *parameters = g_bytes_get_data(clues.stop->grid->parameters, &size);
     for (size_t i = 0; i < suspect->kernel->argument_count; i++) {
         const struct record_argument *argument = &suspect->kernel->arguments[i];
         if (argument->bytes && argument->size > 0 &&
@@ -31,23 +39,31 @@ static bool has_same_arguments(const struct suspect *suspect, const struct dump_
     return true;
 }
 
-static bool can_have_grid_id(const struct suspect *suspect, const struct dump_stop *stop) {
+static bool can_have_grid_id(const struct suspect *suspect, struct clues clues) {
     const struct record_launch *launch = suspect->kernel;
-    return launch->ordinal == 0 || stop->grid->id - launch->ordinal <= launch->ordinal_slack;
+    return launch->ordinal == 0 || clues.stop->grid->id - launch->ordinal <= launch->ordinal_slack;
 }
 
-static GArray *passing(const GArray *suspects, test *passes, const struct dump_stop *stop) {
+static bool is_asserting_function(const struct suspect *suspect, struct clues clues) {
+    return assertion_names(clues.assertion, suspect->kernel);
+}
+
+static bool has_asserting_thread(const struct suspect *suspect, struct clues clues) {
+    return assertion_fits(clues.assertion, suspect->kernel);
+}
+
+static GArray *passing(const GArray *suspects, test *passes, struct clues clues) {
     GArray *kept = g_array_new(false, false, sizeof(struct suspect));
     for (unsigned i = 0; i < suspects->len; i++)
-        if (passes(&g_array_index(suspects, struct suspect, i), stop))
+        if (passes(&g_array_index(suspects, struct suspect, i), clues))
             g_array_append_val(kept, g_array_index(suspects, struct suspect, i));
     return kept;
 }
 
 /* Keeps those that pass. If none does, the record is at odds with the dump, as when a graph was
  * updated or the GPUs are numbered otherwise; then a test that is not `decisive` is set aside. */
-static void narrow(GArray **suspects, test *passes, const struct dump_stop *stop, bool decisive) {
-    g_autoptr(GArray) kept = passing(*suspects, passes, stop);
+static void narrow(GArray **suspects, test *passes, struct clues clues, bool decisive) {
+    g_autoptr(GArray) kept = passing(*suspects, passes, clues);
     if (kept->len > 0 || decisive) {
         g_array_unref(*suspects);
         *suspects = g_steal_pointer(&kept);
@@ -89,18 +105,23 @@ static bool share_a_stream(const GArray *suspects) {
 
 GArray *suspects_find(record *facts, const struct dump_stop *stop, bool *whole) {
     GArray *suspects = unfinished(facts, whole);
+    struct clues clues = {stop, facts->assertion};
+    if (!stop && clues.assertion) {
+        narrow(&suspects, is_asserting_function, clues, false); /* it may be one that was called */
+        narrow(&suspects, has_asserting_thread, clues, false);
+    }
     if (!stop)
         return suspects;
 
-    narrow(&suspects, is_same_device, stop, false);
+    narrow(&suspects, is_same_device, clues, false);
     if (stop->grid && stop->grid->launched_by_gpu)
         return suspects;
     if (stop->kernel)
-        narrow(&suspects, is_same_kernel, stop, true);
+        narrow(&suspects, is_same_kernel, clues, true);
     if (stop->grid && (stop->warps > 0 || share_a_stream(suspects))) {
-        narrow(&suspects, has_same_sizes, stop, !*whole);
-        narrow(&suspects, has_same_arguments, stop, !*whole);
-        narrow(&suspects, can_have_grid_id, stop, !*whole);
+        narrow(&suspects, has_same_sizes, clues, !*whole);
+        narrow(&suspects, has_same_arguments, clues, !*whole);
+        narrow(&suspects, can_have_grid_id, clues, !*whole);
     }
     return suspects;
 }

@@ -14,8 +14,8 @@ struct suspect {
 };
 
 /* Returns a new array of struct suspect, oldest first: the launches not known to be complete that
- * agree with all that `stop`, which may be NULL, proves. Clears `*whole` if the guilty one may be
- * missing from the record. */
+ * agree with all that `stop` proves or, if that is NULL, a failed assertion does. Clears `*whole`
+ * if the guilty one may be missing from the record. */
 GArray *suspects_find(record *facts, const struct dump_stop *stop, bool *whole);
 
 /* Tells whether two were made by the same code, as in a loop. */

@@ -1,7 +1,8 @@
 /* The file that the recorder maps, and the variables that arm it.
  *
  * The file is `struct layout` as it lies in memory, and sparse: disk space is taken as the tables
- * fill. Only the cure that ships with a recorder reads it; what is kept for later is JSON. */
+ * fill. It is under flock() until its process ends or calls exec(). Only the cure that ships with a
+ * recorder reads it; what is kept for later is JSON. */
 #ifndef CURE_FORMAT_RECORD_H
 #define CURE_FORMAT_RECORD_H
 
@@ -13,10 +14,16 @@
 #define WATCH_FOLDER "CURE_WATCH_FOLDER"
 #define WATCH_TRACE "CURE_WATCH_TRACE"
 #define WATCH_PROGRESS "CURE_WATCH_PROGRESS"
-#define WATCH_FAIL "CURE_WATCH_FAIL" /* "NAME FIRST LAST STATUS " for each rule */
+#define WATCH_FAIL "CURE_WATCH_FAIL"   /* "NAME FIRST LAST STATUS " for each rule */
+#define WATCH_DUMPS "CURE_WATCH_DUMPS" /* asks for dumps, with one of these two values */
+#define WATCH_DUMPS_CONTINUE "continue"
+#define WATCH_DUMPS_ABORT "abort"
 
-#define LAYOUT_MAGIC "\177cure record 1\n"
+#define LAYOUT_MAGIC "\177cure record 2\n"
 #define LAYOUT_SUFFIX ".record"
+#define LAYOUT_DUMP_SUFFIX ".core"
+#define LAYOUT_PIPE_SUFFIX ".pipe"
+#define LAYOUT_ASSERTION_MARK "] Assertion `" /* in the line that the driver prints */
 #define LAYOUT_UNBOUNDED ((uint64_t)INT64_MAX / 2)
 
 enum {
@@ -47,6 +54,19 @@ typedef uint32_t layout_text;
 enum layout_omission {
 #define X(name, words) OMITTED_##name,
     LAYOUT_OMISSIONS(X)
+#undef X
+};
+
+/* Why a process that was to be dumped is not. */
+#define LAYOUT_OBSTACLES(X)                                                                        \
+    X(NONE, NULL)                                                                                  \
+    X(TOOL, "a profiler or a debugger was attached, and a dump beside one can hang the program")   \
+    X(FOLDER, "the process could not use cure's folder")                                           \
+    X(DRIVER, "the driver refused to arm dumps")
+
+enum layout_obstacle {
+#define X(name, words) OBSTACLE_##name,
+    LAYOUT_OBSTACLES(X)
 #undef X
 };
 
@@ -117,8 +137,8 @@ struct layout_context {
 struct layout_stream {
     uint64_t number, context, key;
     layout_epoch launched, completed;
-    layout_epoch marked;
-    layout_epoch lost; /* of its last launch that has left the ring */
+    layout_epoch marked, reached; /* see watch/progress.h */
+    layout_epoch lost;            /* of its last launch that has left the ring */
 };
 
 enum layout_work {
@@ -160,7 +180,15 @@ struct layout_node {
     uint64_t after_launch;
 };
 
-enum layout_memory { MEMORY_DEVICE, MEMORY_MANAGED, MEMORY_PINNED, MEMORY_POOL, MEMORY_MAPPED };
+enum layout_memory {
+    MEMORY_DEVICE,
+    MEMORY_MANAGED,
+    MEMORY_PINNED,
+    MEMORY_POOL,
+    MEMORY_MAPPED,
+    MEMORY_VARIABLE,
+    MEMORY_IMPORTED,
+};
 
 struct layout_moment {
     int64_t time;
@@ -171,7 +199,7 @@ struct layout_moment {
 struct layout_allocation {
     uint64_t number; /* 0 while the slot is being written */
     uint64_t address, size;
-    uint64_t context;
+    uint64_t owner; /* it ends with this: a context's number, a module's handle, or 0 */
     struct layout_moment allocated, freed;
     uint32_t next_freed; /* the slot, plus 1 */
     int16_t device;
@@ -195,6 +223,7 @@ struct layout_thread {
     _Alignas(64) _Atomic int64_t since; /* when it entered a call that can wait, or 0 */
     int32_t id;                         /* 0 for a free slot */
     uint32_t function;                  /* enum function */
+    _Atomic uint32_t synchronizes;      /* that call returns only once the GPU has done its work */
     struct layout_stack stack;
     _Atomic uint32_t backward; /* its Python stack, from the start of backward() to its next call */
 };
@@ -225,13 +254,24 @@ struct layout_table {
     uint32_t backed;        /* how many items have disk space */
 };
 
+struct layout_dump {
+    _Atomic int64_t began;     /* 0 unless the driver began one that may be of a fault */
+    _Atomic int32_t status;    /* of a fault that the recorder found, seen by the program or not */
+    _Atomic uint32_t obstacle; /* enum layout_obstacle */
+    _Atomic uint32_t armed;    /* by the recorder */
+};
+
 struct layout_header {
     char magic[sizeof LAYOUT_MAGIC]; /* written last */
     int32_t pid, rank, driver_version;
     _Atomic uint32_t omissions; /* a bit for each enum layout_omission */
-    int64_t started;
+    int64_t started, exited;
+    int32_t exit_status;
+    _Atomic uint32_t reaches_host, reaches_peers; /* as in struct record_process */
     char host[72], command[1024];
     struct layout_failure fault;
+    struct layout_dump dump;
+    char assertion[8192]; /* the driver's line */
     _Atomic uint64_t completions, not_ready;
     _Atomic uint32_t exact;  /* as in struct record_pulse */
     uint32_t launches_block; /* CUDA_LAUNCH_BLOCKING is set */
@@ -253,6 +293,9 @@ struct layout {
     LAYOUT_TABLES(X)
 #undef X
 };
+
+#define LAYOUT_CAPACITY(name)                                                                      \
+    (sizeof((struct layout *)0)->name / sizeof *((struct layout *)0)->name)
 
 /* Returns how many slots of a table are in use. */
 static inline uint32_t layout_used(const struct layout_table *table) {

@@ -7,12 +7,18 @@
 
 enum { LARGEST_FILE = 16 << 20, LONGEST_LINE = 240 };
 
-char *source_line(const char *path, uint64_t size, int line) {
+static char *read_source(const char *path, uint64_t size) {
     struct stat file;
-    g_autofree char *text = NULL;
-    if (line < 1 || stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0 ||
-        file.st_size > LARGEST_FILE || (size != 0 && size != (uint64_t)file.st_size) ||
-        !g_file_get_contents(path, &text, NULL, NULL))
+    char *text = NULL;
+    if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0 &&
+        file.st_size <= LARGEST_FILE && (size == 0 || size == (uint64_t)file.st_size))
+        g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
+char *source_line(const char *path, uint64_t size, int line) {
+    g_autofree char *text = line > 0 ? read_source(path, size) : NULL;
+    if (!text)
         return NULL;
 
     const char *at = text;
@@ -22,6 +28,18 @@ char *source_line(const char *path, uint64_t size, int line) {
             return NULL;
     }
     return *at ? g_strndup(at, MIN(strcspn(at, "\r\n"), LONGEST_LINE)) : NULL;
+}
+
+char *source_python_function(const char *path, int line) {
+    g_autofree char *text = read_source(path, 0);
+    const char *name = NULL;
+    for (const char *at = text; at && line-- > 0; at = strchr(at, '\n')) {
+        at += *at == '\n';
+        at += strspn(at, " \t");
+        if (g_str_has_prefix(at, "def "))
+            name = at + strlen("def ");
+    }
+    return name ? g_strndup(name, strcspn(name, " (\r\n")) : NULL;
 }
 
 bool source_is_installed(const char *path) {

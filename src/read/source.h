@@ -9,6 +9,9 @@
  * compiled, or 0 if that is not known; a file of another size has changed, and is not quoted. */
 char *source_line(const char *path, uint64_t size, int line);
 
+/* Returns a new string with the name of the Python function that holds that line, or NULL. */
+char *source_python_function(const char *path, int line);
+
 /* Tells whether a source file or a binary lies where installed libraries and toolkits do. */
 bool source_is_installed(const char *path);
 

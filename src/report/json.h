@@ -8,8 +8,6 @@
 
 #include "report/report.h"
 
-#define REPORT_SUFFIX ".json"
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /* Returns a new {"schema": 1, "findings": [...]}. */

@@ -77,6 +77,12 @@ struct process {
     struct number failed_at; /* microseconds since 1970 */
 };
 
+/* How a process ended, if it did so of its own accord. */
+struct process_exit {
+    struct number status;
+    struct number time; /* microseconds since 1970 */
+};
+
 struct finding {
     enum finding_kind kind;
     enum severity severity;
@@ -86,6 +92,7 @@ struct finding {
     struct list fixes;    /* likeliest first */
     const char *input;    /* the file that was read */
     const struct process *process;
+    const struct process_exit *exit;
     bool follows; /* merely follows from an earlier failure */
     bool brief;   /* printed as one line of text; JSON has it whole */
 

@@ -62,6 +62,13 @@ static const struct field process_fields[] = {
 };
 static const struct shape process_shape = {sizeof(struct process), process_fields};
 
+static const struct field exit_fields[] = {
+    {MEMBER(process_exit, status), FIELD_NUMBER},
+    {MEMBER(process_exit, time), FIELD_NUMBER},
+    {0},
+};
+static const struct shape exit_shape = {sizeof(struct process_exit), exit_fields};
+
 static const struct field finding_fields[] = {
     {MEMBER(finding, kind), FIELD_CHOICE, .choices = kind_names},
     {MEMBER(finding, severity), FIELD_CHOICE, .choices = severity_names},
@@ -98,6 +105,7 @@ static const struct field finding_fields[] = {
     {MEMBER(finding, fixes), FIELD_STRINGS},
     {MEMBER(finding, input), FIELD_STRING},
     {MEMBER(finding, process), FIELD_OBJECT, .shape = &process_shape},
+    {MEMBER(finding, exit), FIELD_OBJECT, .kinds = KERNEL | CALL, .shape = &exit_shape},
     {MEMBER(finding, follows), FIELD_BOOL},
     {MEMBER(finding, brief), FIELD_BOOL},
     {0},

@@ -16,6 +16,9 @@ void terminal_append(GString *out, const char *bytes);
 /* Prints formatted text as terminal_append() would, then a newline. */
 G_GNUC_PRINTF(2, 3) void terminal_print_line(FILE *stream, const char *format, ...);
 
+/* Prints a line of cure's own on standard error. */
+#define terminal_complain(...) terminal_print_line(stderr, "cure: " __VA_ARGS__)
+
 /* Returns a new string: a C++ name that, if long, has lost its innermost template arguments. */
 char *terminal_shorten_name(const char *name);
 

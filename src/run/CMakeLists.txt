@@ -1,1 +1,2 @@
-target_sources(cure_command PRIVATE child.c dumps.c hang.c swap.c traces.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+target_sources(cure_command PRIVATE ${sources})

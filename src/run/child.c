@@ -1,20 +1,18 @@
 #include "run/child.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "read/input.h"
 #include "report/terminal.h"
 
-enum {
-    TICK_NS = 100 * 1000 * 1000,
-    EXIT_CANNOT_RUN = 126,
-    EXIT_NOT_FOUND = 127,
-    EXIT_SIGNAL = 128
-};
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL = 128 };
 
 static _Noreturn void become(char **command, char **environment, pid_t parent) {
     /* SIGKILL is the one signal that we cannot pass on ourselves. */
@@ -24,54 +22,130 @@ static _Noreturn void become(char **command, char **environment, pid_t parent) {
 
     execvpe(command[0], command, environment);
     int code = errno;
-    terminal_print_line(stderr, "cure: cannot run %s: %s", command[0], g_strerror(code));
+    terminal_complain("cannot run %s: %s", command[0], g_strerror(code));
     _exit(code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
 }
 
+/* The other end of a pipe must see it close when the command closes it. */
+static void close_inherited_files(void) {
+    g_autoptr(GPtrArray) files = input_list("/proc/self/fd", "", NULL);
+    for (unsigned i = 0; files && i < files->len; i++) {
+        int file = (int)strtol(strrchr(files->pdata[i], '/') + 1, NULL, 10);
+        if (file != STDERR_FILENO)
+            close(file);
+    }
+    int null;
+    do
+        null = open("/dev/null", O_RDWR);
+    while (null >= 0 && null <= STDERR_FILENO);
+    close(null);
+}
+
 bool child_start(struct child *self, char **command, char **environment) {
-    /* The signals of job control stop us along with the command, as a shell expects. */
-    sigfillset(&self->held);
-    sigdelset(&self->held, SIGTSTP);
-    sigdelset(&self->held, SIGTTIN);
-    sigdelset(&self->held, SIGTTOU);
-    sigset_t inherited_mask;
-    sigprocmask(SIG_BLOCK, &self->held, &inherited_mask);
+    sigset_t all, inherited_mask;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &inherited_mask);
     sighandler_t inherited_action = signal(SIGCHLD, SIG_DFL);
 
     pid_t parent = getpid();
-    self->pid = fork();
+    *self = (struct child){.pid = fork()};
     if (self->pid == 0) {
         signal(SIGCHLD, inherited_action);
         sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
         become(command, environment, parent);
     }
-    return self->pid > 0;
+    if (self->pid < 0)
+        return false;
+    close_inherited_files();
+    witness_start(&self->witness, command[0]);
+    self->signals = signalfd(-1, &all, SFD_CLOEXEC);
+    return true;
 }
 
-/* What a terminal sends goes to the whole process group, except the hang-up of a session. */
-static bool is_meant_for_child(const siginfo_t *received) {
-    if (received->si_code == SI_KERNEL)
-        return received->si_signo == SIGHUP && getsid(0) == getpid();
-    return received->si_signo != SIGCHLD && received->si_pid != getpid();
+static sigset_t set_of(int number) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, number);
+    return set;
 }
 
-enum child_event child_wait(struct child *self, bool ticks) {
-    const struct timespec tick = {.tv_nsec = TICK_NS};
-    while (waitpid(self->pid, &self->status, WNOHANG) == 0) {
-        siginfo_t received;
-        int number = sigtimedwait(&self->held, &received, ticks ? &tick : NULL);
-        if (number < 0 && errno == EAGAIN)
-            return CHILD_TICK;
-        if (number == CHILD_QUERY_SIGNAL)
-            return CHILD_QUERIED;
-        if (number > 0 && is_meant_for_child(&received))
-            kill(self->pid, number);
+/* Takes a pending signal of a set. Returns its number, or -1. */
+static int take_signal(sigset_t set, siginfo_t *received) {
+    return sigtimedwait(&set, received, &(struct timespec){0});
+}
+
+/* Does to us what the signal does by default. */
+static void suffer(int number) {
+    sigset_t only = set_of(number);
+    signal(number, SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+    sigprocmask(SIG_BLOCK, &only, NULL);
+}
+
+static bool command_has_had(struct child *self, siginfo_t received) {
+    int number = received.si_signo;
+    if (!witness_has_had(&self->witness, number, received.si_pid) ||
+        getpgid(self->pid) != getpgrp())
+        return false;
+    /* Two that come close together may have become one for the witness, and not for us. */
+    while (take_signal(set_of(number), &received) > 0)
+        witness_has_had(&self->witness, number, received.si_pid);
+    return true;
+}
+
+static void pass_on(struct child *self, siginfo_t received) {
+    int number = received.si_signo;
+    if (number == SIGTSTP || number == SIGTTIN || number == SIGTTOU || number == SIGCONT)
+        self->stop_asked = number != SIGCONT;
+    if (number == SIGCONT)
+        self->stopped_by = 0;
+    if (number != SIGCHLD && received.si_pid != getpid() && !command_has_had(self, received))
+        kill(self->pid, number);
+}
+
+/* The first process of a container also inherits every orphan. */
+static void reap(struct child *self) {
+    int status;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG | WUNTRACED | WCONTINUED)) > 0;) {
+        bool ended = WIFEXITED(status) || WIFSIGNALED(status);
+        if (pid == self->witness.pid && ended)
+            self->witness.pid = 0;
+        if (pid != self->pid)
+            continue;
+        self->stopped_by = WIFSTOPPED(status) ? WSTOPSIG(status) : 0;
+        self->ended = ended;
+        self->status = status;
     }
+}
 
+bool child_attend(struct child *self) {
+    sigset_t all;
+    sigfillset(&all);
+    bool queried = false;
+    for (siginfo_t received; take_signal(all, &received) > 0;) {
+        if (received.si_signo == CHILD_QUERY_SIGNAL)
+            queried = true;
+        else
+            pass_on(self, received);
+    }
+    reap(self);
+
+    /* A shell waits for us to stop. But if only the command was stopped, then only the command will
+     * be continued. */
+    if (self->stopped_by && self->stop_asked) {
+        self->stop_asked = false;
+        suffer(self->stopped_by);
+    }
+    if (!self->ended)
+        return queried;
+
+    witness_stop(&self->witness);
+    close(self->signals);
     /* What is still pending came with the command's end, and is no request to skip the report. */
-    while (sigtimedwait(&self->held, NULL, &(struct timespec){0}) > 0) {
+    while (take_signal(all, NULL) > 0) {
     }
-    return CHILD_ENDED;
+    return false;
 }
 
 bool child_interrupted(void) {
@@ -84,12 +158,7 @@ int child_imitate(const struct child *self) {
         return WEXITSTATUS(self->status);
 
     int number = WTERMSIG(self->status);
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, number);
     prctl(PR_SET_DUMPABLE, 0); /* a core of ours would replace the command's */
-    signal(number, SIG_DFL);
-    sigprocmask(SIG_UNBLOCK, &only, NULL);
-    raise(number);
+    suffer(number);
     return EXIT_SIGNAL + number; /* the first process of a container cannot kill itself */
 }

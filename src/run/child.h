@@ -3,27 +3,31 @@
 #define CURE_RUN_CHILD_H
 
 #include <signal.h>
-#include <stdbool.h>
-#include <sys/types.h>
+
+#include "run/witness.h"
 
 /* Tells us that the command is stuck. Programs and job schedulers leave this one alone. */
 #define CHILD_QUERY_SIGNAL SIGRTMIN
 
 struct child {
     pid_t pid;
-    int status; /* as wait() gives it, once it has ended */
-    sigset_t held;
+    bool ended;
+    int status;  /* as wait() gives it, once it has ended */
+    int signals; /* a descriptor, which is readable when child_attend() has something to do */
+
+    struct witness witness;
+    int stopped_by;  /* a signal, or 0 */
+    bool stop_asked; /* we were sent a signal that stops a job */
 };
 
-enum child_event { CHILD_ENDED, CHILD_QUERIED, CHILD_TICK };
-
-/* Starts the command in our process group, and from then on holds back our signals for
- * child_wait(). A command that cannot be run ends with 126 or 127, as under a shell. Returns false,
- * with errno set, if there can be no new process. */
+/* Starts the command in our process group, and closes our copies of its files, but for standard
+ * error. From then on our signals wait for child_attend(). A command that cannot be run ends with
+ * 126 or 127, as under a shell. Returns false, with errno set, if there can be no new process. */
 bool child_start(struct child *self, char **command, char **environment);
 
-/* Passes signals on until something happens. With `ticks`, that is a few times a second. */
-enum child_event child_wait(struct child *self, bool ticks);
+/* Passes signals on, stops when the command does, and notices its end. Does not wait. Returns
+ * whether CHILD_QUERY_SIGNAL has come. */
+bool child_attend(struct child *self);
 
 /* Tells whether the user has asked us to stop since the command ended. */
 bool child_interrupted(void);

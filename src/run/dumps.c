@@ -8,6 +8,11 @@
 #include <unistd.h>
 
 #include "driver/driver.h"
+#include "format/record.h"
+
+#define ENABLE "CUDA_ENABLE_COREDUMP_ON_EXCEPTION"
+#define FILE_TEMPLATE "CUDA_COREDUMP_FILE"
+#define FLAGS "CUDA_COREDUMP_GENERATION_FLAGS"
 
 /* Before this a dump cannot leave out the GPU's memory piece by piece, nor its constants before the
  * next. */
@@ -29,11 +34,13 @@ static int driver_version(void) {
 
 static bool has_mps(char **environment) {
     const char *chosen = g_environ_getenv(environment, "CUDA_MPS_PIPE_DIRECTORY");
-    return g_file_test(chosen ? chosen : "/tmp/nvidia-mps/control", G_FILE_TEST_EXISTS);
+    g_autofree char *control =
+        g_build_filename(chosen ? chosen : "/tmp/nvidia-mps", "control", NULL);
+    return g_file_test(control, G_FILE_TEST_EXISTS);
 }
 
 const char *dumps_obstacle(char **environment) {
-    if (g_environ_getenv(environment, "CUDA_ENABLE_COREDUMP_ON_EXCEPTION"))
+    if (g_environ_getenv(environment, ENABLE))
         return NULL;
     if (has_mps(environment))
         return "under MPS, the dump of one program would end the others";
@@ -43,115 +50,97 @@ const char *dumps_obstacle(char **environment) {
     return NULL;
 }
 
-/* Returns the value that the variable then has. */
-static const char *set_default(char ***environment, const char *name, const char *value) {
-    *environment = g_environ_setenv(*environment, name, value, false);
-    return g_environ_getenv(*environment, name);
+void dumps_forget_outer(char ***environment) {
+    const char *outer = g_environ_getenv(*environment, WATCH_FOLDER);
+    const char *file = g_environ_getenv(*environment, FILE_TEMPLATE);
+    if (outer && file && g_str_has_prefix(file, outer))
+        *environment = g_environ_unsetenv(*environment, FILE_TEMPLATE);
 }
 
-static bool turn_on(char ***environment, const char *name) {
-    return strtol(set_default(environment, name, "1"), NULL, 10) != 0;
-}
-
-void dumps_arm(struct dumps *self, const char *folder, char ***environment) {
-    *self = (struct dumps){0};
+void dumps_prepare(struct dumps *self, const char *folder, char ***environment) {
+    const char *enable = g_environ_getenv(*environment, ENABLE);
+    const char *chosen = g_environ_getenv(*environment, FILE_TEMPLATE);
+    *self = (struct dumps){.users = enable || chosen};
     clock_gettime(CLOCK_REALTIME_COARSE, &self->since);
-    bool users = g_environ_getenv(*environment, "CUDA_ENABLE_COREDUMP_ON_EXCEPTION");
-    if (!turn_on(environment, "CUDA_ENABLE_COREDUMP_ON_EXCEPTION"))
-        return;
 
     /* Whoever turned dumps on gets what they asked for: by default whole ones, in this folder. */
-    g_autofree char *file = g_build_filename(folder, "%h.%p" DUMP_SUFFIX, NULL);
-    if (!users) {
-        int version = driver_version();
-        bool older = version > 0 && version < FIRST_WITH_CONSTBANK_FLAG;
-        set_default(environment, "CUDA_COREDUMP_GENERATION_FLAGS",
-                    older ? LIGHT : LIGHT ",skip_constbank_memory");
-        set_default(environment, "CUDA_COREDUMP_FILE", file);
+    if (enable) {
+        if (strtol(enable, NULL, 10) != 0)
+            self->file = g_strdup(chosen ? chosen : "core_%t_%h_%p.nvcudmp");
+        return;
     }
-    const char *chosen = g_environ_getenv(*environment, "CUDA_COREDUMP_FILE");
-    self->file = g_strdup(chosen ? chosen : "core_%t_%h_%p.nvcudmp");
-    self->ours = strcmp(self->file, file) == 0;
-
-    g_autofree char *pipe = g_build_filename(folder, "%h.%p.pipe", NULL);
-    if (self->ours && turn_on(environment, "CUDA_ENABLE_USER_TRIGGERED_COREDUMP"))
-        self->pipe = g_strdup(set_default(environment, "CUDA_COREDUMP_PIPE", pipe));
+    int version = driver_version();
+    bool older = version > 0 && version < FIRST_WITH_CONSTBANK_FLAG;
+    self->file = chosen ? g_strdup(chosen) : g_build_filename(folder, "%h.%p" DUMP_SUFFIX, NULL);
+    *environment = g_environ_setenv(*environment, FILE_TEMPLATE, self->file, false);
+    *environment = g_environ_setenv(*environment, FLAGS,
+                                    older ? LIGHT : LIGHT ",skip_constbank_memory", false);
 }
 
 void dumps_clear(struct dumps *self) {
     g_free(self->file);
-    g_free(self->pipe);
 }
 
-/* Returns the template as a pattern for glob(), with `pid` for %p. */
-static char *pattern_of(const char *template, const char *pid) {
-    GString *pattern = g_string_new(NULL);
-    for (const char *at = template; *at; at++) {
-        if (at[0] == '%' && at[1] && strchr("hpt", at[1]))
-            g_string_append(pattern, *++at == 'p' ? pid : "*");
-        else
-            g_string_append_printf(pattern, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
-    }
-    return g_string_free(pattern, false);
-}
-
-static int pid_in(const char *path, const char *template) {
-    g_autofree char *literal = g_regex_escape_string(template, -1);
-    g_autoptr(GString) pattern = g_string_new(literal);
-    g_string_replace(pattern, "%h", ".+", 0);
-    g_string_replace(pattern, "%t", "\\d+", 0);
-    g_string_replace(pattern, "%p", "(?<!\\d)(\\d{1,9})", 0);
-
-    g_autoptr(GRegex) regex = g_regex_new(pattern->str, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *digits =
-        regex && g_regex_match(regex, path, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-    return digits ? (int)strtol(digits, NULL, 10) : 0;
-}
-
-static bool is_before(struct timespec a, struct timespec b) {
-    return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
-}
-
-static void clear_file(void *item) {
-    g_free(((struct dump_file *)item)->path);
-}
-
-GArray *dumps_list(const struct dumps *self) {
-    GArray *files = g_array_new(false, false, sizeof(struct dump_file));
-    g_array_set_clear_func(files, clear_file);
-    if (!self->file)
-        return files;
-
-    g_autofree char *pattern = pattern_of(self->file, "*");
-    glob_t found = {0};
-    glob(pattern, 0, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        const char *path = found.gl_pathv[i];
-        struct stat file;
-        if (stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
-            (self->ours || !is_before(file.st_ctim, self->since)))
-            g_array_append_vals(files,
-                                &(struct dump_file){g_strdup(path), pid_in(path, self->file)}, 1);
-    }
-    globfree(&found);
-    return files;
-}
-
-bool dumps_request(const struct dumps *self, int pid) {
-    if (!self->pipe)
-        return false;
+static GString *expand(const char *template, const char *host, int pid, const char *time) {
     g_autofree char *digits = g_strdup_printf("%d", pid);
-    g_autofree char *pattern = pattern_of(self->pipe, digits);
-    glob_t found = {0};
-    int fd =
-        glob(pattern, 0, NULL, &found) == 0 ? open(found.gl_pathv[0], O_WRONLY | O_NONBLOCK) : -1;
-    globfree(&found);
-    if (fd < 0)
-        return false;
+    GString *path = g_string_new(template);
+    g_string_replace(path, "%p", digits, 0);
+    g_string_replace(path, "%t", time, 0);
+    g_string_replace(path, "%h", host, 0);
+    return path;
+}
 
+static bool is_new(const struct dumps *self, const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return false;
+    return file.st_ctim.tv_sec != self->since.tv_sec ? file.st_ctim.tv_sec > self->since.tv_sec
+                                                     : file.st_ctim.tv_nsec >= self->since.tv_nsec;
+}
+
+char *dumps_find(const struct dumps *self, const char *host, int pid, bool dumped) {
+    if (!self->file || !(dumped || strstr(self->file, "%p")))
+        return NULL;
+    g_autoptr(GRegex) special = g_regex_new("[*?[\\\\]", G_REGEX_RAW, 0, NULL);
+    g_autofree char *quoted = g_regex_replace(special, self->file, -1, 0, "\\\\\\0", 0, NULL);
+    g_autoptr(GString) pattern = expand(quoted, host, pid, "[0-9]*");
+
+    glob_t found = {0};
+    glob(pattern->str, 0, NULL, &found);
+    glob(g_string_append(pattern, ".gz")->str, GLOB_APPEND, NULL, &found);
+    char *path = NULL;
+    for (size_t i = 0; i < found.gl_pathc && !path; i++)
+        path = is_new(self, found.gl_pathv[i]) ? g_strdup(found.gl_pathv[i]) : NULL;
+    globfree(&found);
+    return path;
+}
+
+bool dumps_copy(const process_evidence *evidence, const char *path, GError **error) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(evidence->dump_path, false, error);
+    return file && g_file_set_contents_full(path, g_mapped_file_get_contents(file),
+                                            (gssize)g_mapped_file_get_length(file),
+                                            G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
+bool dumps_deliver(const struct dumps *self, const process_evidence *evidence, GError **error) {
+    const record *facts = evidence->record;
+    if (!self->users || !self->file || !evidence->dump_path || !facts || !facts->dump.armed)
+        return true;
+    g_autofree char *now = g_strdup_printf("%lld", (long long)time(NULL));
+    g_autoptr(GString) path = expand(self->file, facts->process.host, facts->process.pid, now);
+    /* Neither a command to pipe it to, nor a device, is to be replaced by a file. */
+    bool is_file = *path->str != '|' && (!g_file_test(path->str, G_FILE_TEST_EXISTS) ||
+                                         g_file_test(path->str, G_FILE_TEST_IS_REGULAR));
+    return !is_file || dumps_copy(evidence, path->str, error);
+}
+
+bool dumps_request(const char *record_path) {
+    g_autofree char *path = process_file_name(record_path, LAYOUT_PIPE_SUFFIX);
+    int pipe = open(path, O_WRONLY | O_NONBLOCK);
+    if (pipe < 0)
+        return false;
     static char request[REQUEST_SIZE];
-    bool heard = write(fd, request, sizeof request) > 0;
-    close(fd);
+    bool heard = write(pipe, request, sizeof request) > 0;
+    close(pipe);
     return heard;
 }

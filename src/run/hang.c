@@ -1,119 +1,135 @@
 #include "run/hang.h"
 
 #include <signal.h>
+#include <string.h>
 
-#include "read/dump/dump.h"
 #include "read/input.h"
-#include "read/record/record.h"
+#include "run/dumps.h"
+#include "run/folder.h"
 
 /* A dump of a busy GPU takes seconds. */
-enum { DUMP_POLL_US = 20 * 1000, DUMP_PATIENCE_US = 60 * G_USEC_PER_SEC };
+enum { DUMP_POLL_US = 20 * 1000, LONGEST_DUMP_US = 60 * G_USEC_PER_SEC };
 
 /* On demand, a process is watched this long to see whether it polls, or moves. */
 enum { GLANCE_US = 500 * 1000 };
 
-struct patient {
-    struct record_pulse pulse;
-    int64_t still_since; /* when its work last moved, or it last had none */
-    bool waiting;        /* blocked in the driver, or polling it */
-    bool caught;
+struct watched_process {
+    char *record_path;
+    struct record_pulse progress;
+    int64_t still_us; /* for how long it has been seen to run with work that does not move */
+    bool waiting;     /* blocked in the driver, or polling it */
+    bool stuck, dumping;
 };
 
 struct hang_watch {
     const char *folder;
-    const struct dumps *dumps;
-    GHashTable *patients; /* by the path of their record */
+    GHashTable *processes; /* by the path of their record */
+    int64_t last_poll;
 };
 
-hang_watch *hang_watch_new(const char *folder, const struct dumps *dumps) {
+hang_watch *hang_watch_new(const char *folder) {
     hang_watch *self = g_new(hang_watch, 1);
-    *self =
-        (hang_watch){folder, dumps, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *self = (hang_watch){folder, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return self;
 }
 
 void hang_watch_free(hang_watch *self) {
-    g_hash_table_unref(self->patients);
+    g_hash_table_unref(self->processes);
     g_free(self);
 }
 
-static bool is_alive(int pid) {
-    return pid > 0 && kill(pid, 0) == 0;
+static char *read_proc(int pid, const char *name) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : NULL;
 }
 
-static void follow(struct patient *patient, const struct record_pulse *pulse) {
-    const struct record_pulse *last = &patient->pulse;
-    if (!last->outstanding || !pulse->outstanding || pulse->completions != last->completions)
-        patient->still_since = g_get_monotonic_time();
-    patient->waiting = pulse->blocked_since != 0 || pulse->not_ready != last->not_ready;
-    patient->pulse = *pulse;
+/* By a signal or a debugger. Its recorder then tells of no progress either. */
+static bool is_stopped(int pid) {
+    g_autofree char *status = read_proc(pid, "status");
+    return status &&
+           g_regex_match_simple("^State:\\s*[Tt]", status, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
-/* Takes every pulse. Returns the patients that have work on a sound GPU, and are not yet caught. */
-static GPtrArray *make_round(hang_watch *self) {
+/* In another namespace, a process knows itself by a number that is somebody else's here. */
+static bool has_its_pid(const struct watched_process *process) {
+    g_autofree char *maps = read_proc(process->progress.pid, "maps");
+    return maps && strstr(maps, strrchr(process->record_path, '/'));
+}
+
+static void follow(struct watched_process *process, const struct record_pulse *now,
+                   int64_t elapsed_us) {
+    const struct record_pulse *last = &process->progress;
+    bool still = last->outstanding && now->outstanding && now->completions == last->completions &&
+                 !is_stopped(now->pid);
+    process->still_us = still ? process->still_us + elapsed_us : 0;
+    process->waiting = now->blocked_since != 0 || now->not_ready != last->not_ready;
+    process->progress = *now;
+}
+
+/* Returns the processes that have work on a sound GPU, and have not been ended. */
+static GPtrArray *poll_all(hang_watch *self) {
+    /* After a longer gap we were stopped or frozen ourselves, most likely along with them. */
+    int64_t now = g_get_monotonic_time();
+    int64_t elapsed_us = MIN(now - self->last_poll, GLANCE_US);
+    self->last_poll = now;
+
     GPtrArray *busy = g_ptr_array_new();
     g_autoptr(GPtrArray) paths = input_list(self->folder, RECORD_SUFFIX, NULL);
     for (unsigned i = 0; paths && i < paths->len; i++) {
-        struct record_pulse pulse;
-        if (!record_take_pulse(paths->pdata[i], &pulse, NULL) || !is_alive(pulse.pid))
+        const char *path = paths->pdata[i];
+        struct record_pulse progress;
+        if (folder_process_has_ended(path) || !record_take_pulse(path, &progress, NULL))
             continue;
-        struct patient *patient = g_hash_table_lookup(self->patients, paths->pdata[i]);
-        if (!patient) {
-            patient = g_new0(struct patient, 1);
-            g_hash_table_insert(self->patients, g_strdup(paths->pdata[i]), patient);
+        struct watched_process *process = g_hash_table_lookup(self->processes, path);
+        if (!process) {
+            process = g_new0(struct watched_process, 1);
+            process->record_path = g_strdup(path);
+            g_hash_table_insert(self->processes, process->record_path, process);
         }
-        follow(patient, &pulse);
-        if (pulse.outstanding && !pulse.faulted && !patient->caught)
-            g_ptr_array_add(busy, patient);
+        follow(process, &progress, elapsed_us);
+        if (progress.outstanding && !progress.faulted && !process->stuck)
+            g_ptr_array_add(busy, process);
     }
     return busy;
 }
 
 /* A dump reads as truncated until its last byte is written. */
-static bool has_dumped(const hang_watch *self, int pid) {
-    g_autoptr(GArray) files = dumps_list(self->dumps);
-    for (unsigned i = 0; i < files->len; i++) {
-        const struct dump_file *file = &g_array_index(files, struct dump_file, i);
-        g_autoptr(dump) whole = file->pid == pid ? dump_open(file->path, NULL) : NULL;
-        if (whole)
-            return true;
-    }
-    return false;
+static bool is_dumping(const struct watched_process *process) {
+    g_autofree char *path = process_file_name(process->record_path, DUMP_SUFFIX);
+    g_autoptr(dump) whole = process->dumping ? dump_open(path, NULL) : NULL;
+    return process->dumping && !whole && !folder_process_has_ended(process->record_path);
 }
 
 /* Without the recorder's marks, a long queue of healthy kernels looks as still as a stuck one. Only
  * a user who says that something hangs makes that evidence enough. */
-static bool is_stuck(const struct patient *patient, int64_t since, bool on_demand) {
-    return patient->still_since <= since &&
-           (patient->pulse.exact || (on_demand && patient->waiting));
+static bool is_stuck(const struct watched_process *process, int64_t limit_us, bool on_demand) {
+    return process->still_us > 0 && process->still_us >= limit_us &&
+           (process->progress.exact || (on_demand && process->waiting)) && has_its_pid(process);
 }
 
 /* Ends those that have been still that long. None dies before all have dumped, since a launcher
  * ends all its ranks when one of them dies. */
-static bool end_the_stuck(hang_watch *self, int64_t limit, bool on_demand) {
-    g_autoptr(GPtrArray) busy = make_round(self);
-    g_autoptr(GArray) asked = g_array_new(false, false, sizeof(int));
-    int64_t now = g_get_monotonic_time();
-    bool any = false;
+static bool end_the_stuck(hang_watch *self, int64_t limit_us, bool on_demand) {
+    g_autoptr(GPtrArray) busy = poll_all(self);
+    g_autoptr(GPtrArray) stuck = g_ptr_array_new();
     for (unsigned i = 0; i < busy->len; i++) {
-        struct patient *patient = busy->pdata[i];
-        patient->caught = is_stuck(patient, now - limit, on_demand);
-        any |= patient->caught;
-        if (patient->caught && dumps_request(self->dumps, patient->pulse.pid))
-            g_array_append_val(asked, patient->pulse.pid);
+        struct watched_process *process = busy->pdata[i];
+        process->stuck = is_stuck(process, limit_us, on_demand);
+        process->dumping = process->stuck && dumps_request(process->record_path);
+        if (process->stuck)
+            g_ptr_array_add(stuck, process);
     }
-    for (unsigned i = 0; i < asked->len; i++) {
-        int pid = g_array_index(asked, int, i);
-        while (!has_dumped(self, pid) && is_alive(pid) &&
-               g_get_monotonic_time() - now < DUMP_PATIENCE_US)
+    for (unsigned i = 0; i < stuck->len; i++)
+        while (is_dumping(stuck->pdata[i]) &&
+               g_get_monotonic_time() - self->last_poll < LONGEST_DUMP_US)
             g_usleep(DUMP_POLL_US);
+    for (unsigned i = 0; i < stuck->len; i++) {
+        const struct watched_process *process = stuck->pdata[i];
+        if (has_its_pid(process))
+            kill(process->progress.pid, SIGKILL);
     }
-    for (unsigned i = 0; i < busy->len; i++) {
-        const struct patient *patient = busy->pdata[i];
-        if (patient->caught)
-            kill(patient->pulse.pid, SIGKILL);
-    }
-    return any;
+    return stuck->len > 0;
 }
 
 void hang_watch_poll(hang_watch *self, double seconds) {
@@ -121,13 +137,14 @@ void hang_watch_poll(hang_watch *self, double seconds) {
 }
 
 bool hang_watch_force(hang_watch *self) {
-    g_ptr_array_unref(make_round(self));
+    g_ptr_array_unref(poll_all(self));
     g_usleep(GLANCE_US);
     return end_the_stuck(self, GLANCE_US, true);
 }
 
-bool hang_watch_caught(const hang_watch *self, const char *record_path) {
-    const struct patient *patient =
-        record_path ? g_hash_table_lookup(self->patients, record_path) : NULL;
-    return patient && patient->caught;
+bool hang_watch_forget(hang_watch *self, const char *record_path) {
+    const struct watched_process *process = g_hash_table_lookup(self->processes, record_path);
+    bool stuck = process && process->stuck;
+    g_hash_table_remove(self->processes, record_path);
+    return stuck;
 }

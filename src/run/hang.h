@@ -2,12 +2,12 @@
 #ifndef CURE_RUN_HANG_H
 #define CURE_RUN_HANG_H
 
-#include "run/dumps.h"
+#include <stdbool.h>
 
 typedef struct hang_watch hang_watch;
 
-/* Watches the processes whose records are in the folder. Both must outlive the result. */
-hang_watch *hang_watch_new(const char *folder, const struct dumps *dumps);
+/* Watches the processes whose records are in the folder, which must outlive the result. */
+hang_watch *hang_watch_new(const char *folder);
 void hang_watch_free(hang_watch *self);
 
 /* Ends each process whose work has not moved for that long. Call it a few times a second. */
@@ -16,7 +16,7 @@ void hang_watch_poll(hang_watch *self, double seconds);
 /* Ends each process that is waiting for the GPU now. Returns whether there was one. */
 bool hang_watch_force(hang_watch *self);
 
-/* Tells whether the process of that record, which may be NULL, was ended. */
-bool hang_watch_caught(const hang_watch *self, const char *record_path);
+/* Forgets the process of that record. Returns whether it was ended for hanging. */
+bool hang_watch_forget(hang_watch *self, const char *record_path);
 
 #endif

@@ -2,9 +2,7 @@
 #ifndef CURE_WATCH_DUMP_H
 #define CURE_WATCH_DUMP_H
 
-enum { DUMP_UNREADABLE = -1 };
-
-/* Returns the status that the dump's exception stands for, 0 if it has none, or DUMP_UNREADABLE. */
+/* Returns the status that the fault in a dump stands for, or 0 if it does not show one. */
 int dump_status(const char *path);
 
 #endif

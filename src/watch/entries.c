@@ -68,6 +68,10 @@ static inline union word to_word(const void *argument, size_t size) {
         if (entry_target)                                                                          \
             call.status = entry_target names;                                                      \
         return passage_end(&call, &observers[id]);                                                 \
+    }                                                                                              \
+    static CUresult direct_##symbol parameters {                                                   \
+        self.skips_shim = true;                                                                    \
+        return symbol names;                                                                       \
     }
 
 #define IF_TWIN(...)
@@ -79,10 +83,11 @@ static inline union word to_word(const void *argument, size_t size) {
     IF_TWIN##twin(ENTRY(name##suffix##twin, ID_##name##suffix, true, parameters, names))
 #include "driver/functions.def"
 
+#define FORM(symbol)                                                                               \
+    { #symbol, symbol, direct_##symbol }
+
 const struct hook hooks[FUNCTION_COUNT] = {
 #define DRIVER_FUNCTION(name, suffix, since, twin, parameters, names)                              \
-    {#name,                                                                                        \
-     #names,                                                                                       \
-     {{#name #suffix, name##suffix}, IF_TWIN##twin({#name #suffix #twin, name##suffix##twin})}},
+    {#name, #names, {FORM(name##suffix), IF_TWIN##twin(FORM(name##suffix##twin))}},
 #include "driver/functions.def"
 };

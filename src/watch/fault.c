@@ -1,32 +1,61 @@
 #include "fault.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "assertion.h"
 #include "dump.h"
-#include "map.h"
+#include "fence.h"
 #include "process.h"
 #include "status/table.h"
+#include "stream.h"
 #include "watch.h"
 
-#define FLAGS "CUDA_COREDUMP_GENERATION_FLAGS="
+enum event { ARM, DEBUGGER_STARTS, DRIVER_IDLE, NEW_DUMP, FAULT, NO_FAULT, DISARM, EVENTS };
 
-/* The name of the thread that dumps, and of those that it starts. */
-#define DRIVER_THREAD "cuda-EvtHandlr"
+/* clang-format off */
+static const struct transition {
+    enum fault_state from;
+    enum event event;
+    enum fault_state to;
+} transitions[] = {
+    {FAULT_UNARMED,    ARM,             FAULT_ARMED},
+    {FAULT_ARMED,      DEBUGGER_STARTS, FAULT_DUMPING},
+    {FAULT_ARMED,      NEW_DUMP,        FAULT_DUMPING},    /* the debugger is loaded only once */
+    {FAULT_ARMED,      FAULT,           FAULT_KNOWN},      /* of a kind that is not dumped */
+    {FAULT_DUMPING,    DRIVER_IDLE,     FAULT_DUMP_ENDED},
+    {FAULT_DUMP_ENDED, NO_FAULT,        FAULT_ARMED},      /* somebody asked for the dump */
+    {FAULT_DUMP_ENDED, FAULT,           FAULT_KNOWN},
+    {FAULT_KNOWN,      DEBUGGER_STARTS, FAULT_DUMPING},
+    {FAULT_KNOWN,      DISARM,          FAULT_UNARMED},
+};
+/* clang-format on */
 
 enum {
-    POLL_US = 1000,
-    REST_US = 50 * 1000,
-    DOUBT_US = 2 * 1000 * 1000,
-    PATIENCE_US = 10 * 1000 * 1000, /* on an H100 the error came 20 to 350 ms after the dump */
+    POLL_US = 500,
+    LONGEST_CALL_US = 200 * 1000, /* a launch that takes longer waits for the GPU */
+    ERROR_POLL_US = 1000 * 1000,
 };
 
-static char dump_path[PATH_MAX]; /* empty unless the process is to outlive a dump */
-static char our_flags[512], *their_flags;
-static _Atomic uint64_t harmless_dump;
+_Atomic enum fault_state fault_state;
+
+static struct verdict {
+    pthread_mutex_t lock;
+    const char *dump_path;
+    _Atomic uint64_t last_dump; /* the one that has been judged */
+    _Atomic int status;         /* that a dump stands for, or 0 */
+    _Atomic bool hidden;        /* the driver has set no error for it */
+    _Atomic bool driver_works;  /* the thread that has started a debugger is awake */
+} verdict;
+
+static void fire(enum event event) {
+    for (size_t i = 0; i < sizeof transitions / sizeof *transitions; i++) {
+        enum fault_state from = transitions[i].from;
+        if (transitions[i].event == event &&
+            atomic_compare_exchange_strong(&fault_state, &from, transitions[i].to))
+            return;
+    }
+}
 
 bool fault_is_sticky(CUresult status) {
     enum {
@@ -42,125 +71,161 @@ bool fault_is_sticky(CUresult status) {
     return (size_t)status < sizeof sticky && sticky[status];
 }
 
-/* The driver refuses cuCoredumpSetAttributeGlobal() once the variable is set, and setenv() is not
- * safe among threads. Changing one pointer is. */
-static void swap_variable(const char *old, char *replacement) {
-    for (char **entry = environ; entry && *entry; entry++)
-        if (*entry == old)
-            *entry = replacement;
-}
-
-static bool dumps_go_to(const char *folder) {
-    const char *file = getenv("CUDA_COREDUMP_FILE");
-    return file && strncmp(file, folder, strlen(folder)) == 0 &&
-           strcmp(file + strlen(folder), "/%h.%p.core") == 0;
-}
-
-void fault_start(const char *folder) {
-    char *flags = getenv("CUDA_COREDUMP_GENERATION_FLAGS");
-    *dump_path = '\0';
-    if (!flags || !*watch.path || !dumps_go_to(folder))
-        return;
-    if (!strstr(flags, "skip_abort")) {
-        if (snprintf(our_flags, sizeof our_flags, FLAGS "%s,skip_abort", flags) >=
-            (int)sizeof our_flags)
-            return;
-        their_flags = flags - strlen(FLAGS);
-        swap_variable(their_flags, our_flags);
-    }
-    snprintf(dump_path, sizeof dump_path, "%.*s.core",
-             (int)(strlen(watch.path) - strlen(LAYOUT_SUFFIX)), watch.path);
-}
-
-void fault_initialized(__attribute__((unused)) struct call *call) {
-    watch_lock();
-    swap_variable(our_flags, their_flags);
-    watch_unlock();
-}
-
 /* Returns what tells this dump from any other, or 0 if there is none. */
 static uint64_t identify_dump(void) {
     struct stat file;
-    if (stat(dump_path, &file) != 0)
+    if (stat(verdict.dump_path, &file) != 0)
         return 0;
     return hash_bytes(hash_word(file.st_ino, file.st_size), &file.st_mtim, sizeof file.st_mtim);
 }
 
-bool fault_has_dump(void) {
-    return identify_dump() != 0;
+void fault_start(void) {
+    fault_state = FAULT_UNARMED;
+    verdict = (struct verdict){.lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-/* Returns the sticky status of any context, or success. */
-static CUresult poll_contexts(void) {
-    for (uint32_t i = 0; i < layout_used(&watch.file->header.contexts); i++) {
-        watch_lock();
-        CUcontext context = (CUcontext)watch.file->contexts[i].handle;
-        watch_unlock();
-        CUresult status =
-            context ? DRIVER(cuCtxPushCurrent_v2, context) : CUDA_ERROR_INVALID_CONTEXT;
-        if (status == CUDA_SUCCESS) {
-            status = DRIVER(cuStreamQuery, cudaStreamLegacy);
-            DRIVER(cuCtxPopCurrent_v2, &context);
-        }
+void fault_armed(const char *path) {
+    verdict.dump_path = path;
+    verdict.last_dump = identify_dump();
+    fire(ARM);
+}
+
+void fault_disarmed(void) {
+    fire(DISARM);
+}
+
+static bool some_call_can_return(void) {
+    for (uint32_t i = 0; i < layout_used(&watch.file->header.threads); i++)
+        if (watch.file->threads[i].since != 0 && !watch.file->threads[i].synchronizes)
+            return true;
+    return false;
+}
+
+void fault_dump_starts(void) {
+    fault_driver_wakes();
+    fire(DEBUGGER_STARTS);
+    assertion_start_flush();
+    /* Launches that are already inside the driver must be out before the debugger is in. */
+    int waited = 0;
+    do
+        usleep(POLL_US);
+    while (some_call_can_return() && (waited += POLL_US) < LONGEST_CALL_US);
+}
+
+void fault_driver_sleeps(void) {
+    verdict.driver_works = false;
+    fire(DRIVER_IDLE);
+}
+
+void fault_driver_wakes(void) {
+    verdict.driver_works = true;
+}
+
+/* Returns the sticky status of any context, and stores that context, or returns success. */
+static CUresult find_error(struct layout_context *context) {
+    for (uint32_t i = 0; stream_next_context(&i, context);) {
+        CUresult status = fence_query(context);
         if (fault_is_sticky(status))
             return status;
     }
     return CUDA_SUCCESS;
 }
 
-/* Reads a dump that is new, and tells whether it may be of a fault. One that was asked for, to see
- * a hang, is not. One that is cut short, as on a full disk, may be. */
-static bool dump_is_suspect(void) {
-    if (watch.dumped)
-        return true;
+static CUresult true_status(CUresult drivers) {
+    return verdict.status       ? (CUresult)verdict.status
+           : assertion_failed() ? CUDA_ERROR_ASSERT
+                                : drivers;
+}
+
+static void judge(void) {
     uint64_t dump = identify_dump();
-    if (dump == 0 || dump == harmless_dump)
-        return false;
-    int status = dump_status(dump_path);
-    if (status == 0)
-        harmless_dump = dump;
-    else if (status != DUMP_UNREADABLE)
-        watch.dumped = status;
-    return status != 0;
+    int dumped = dump != verdict.last_dump ? dump_status(verdict.dump_path) : 0;
+    struct layout_context context;
+    CUresult error = find_error(&context);
+    if (error != CUDA_SUCCESS)
+        assertion_await_flush(&context);
+
+    verdict.last_dump = dump;
+    if (dumped)
+        verdict.status = dumped;
+    verdict.hidden = verdict.status && error == CUDA_SUCCESS;
+    CUresult status = verdict.status || error ? true_status(error) : CUDA_SUCCESS;
+    watch.file->header.dump.status = status;
+    if (status == CUDA_SUCCESS)
+        watch.file->header.dump.began = 0;
+    else
+        process_note_mappings();
+    fire(status == CUDA_SUCCESS ? NO_FAULT : FAULT);
 }
 
-static CUresult await_error(void) {
-    for (int waited = 0; dump_is_suspect(); waited += POLL_US) {
-        CUresult status = poll_contexts();
-        if (status != CUDA_SUCCESS)
-            return status;
-        if (!watch.dumped && waited >= DOUBT_US)
-            harmless_dump = identify_dump();
-        if (watch.dumped && waited >= PATIENCE_US) {
-            watch_say("a kernel faulted and the driver hides it, so process %d is ended", getpid());
-            abort();
-        }
+__attribute__((noinline)) void fault_await_dump(void) {
+    /* A driver whose thread waits in some other way than poll() would never be seen to be idle. */
+    bool failed = false;
+    for (int64_t waited = POLL_US; fault_state == FAULT_DUMPING; waited += POLL_US) {
         usleep(POLL_US);
+        if (waited % ERROR_POLL_US != 0)
+            continue;
+        if (failed)
+            fire(DRIVER_IDLE);
+        failed = find_error(&(struct layout_context){0}) != CUDA_SUCCESS;
     }
-    return CUDA_SUCCESS;
+    if (fault_state != FAULT_DUMP_ENDED)
+        return;
+    pthread_mutex_lock(&verdict.lock);
+    if (fault_state == FAULT_DUMP_ENDED)
+        judge();
+    pthread_mutex_unlock(&verdict.lock);
 }
 
-/* The error can come while the threads that wrote the dump are still at work, for about 100 ms on
- * an H100. They crash if the program exits under them. */
-static void await_rest(void) {
-    static _Atomic bool rested;
-    for (int waited = 0, quiet = 0; !rested; waited += POLL_US) {
-        quiet = process_has_busy_thread(DRIVER_THREAD) ? 0 : quiet + POLL_US;
-        if (quiet >= REST_US || waited >= DOUBT_US)
-            rested = true;
-        usleep(POLL_US);
+/* Takes in all that the driver has done about a fault so far. Tells whether there was anything. */
+static bool catch_up(void) {
+    if (fault_state == FAULT_ARMED && identify_dump() != verdict.last_dump) {
+        fire(NEW_DUMP);
+        if (!verdict.driver_works)
+            fire(DRIVER_IDLE);
     }
+    bool held = fault_holds_calls();
+    if (held)
+        fault_await_dump();
+    return held;
 }
 
 __attribute__((noinline)) CUresult fault_correct(CUresult status) {
-    if (!*dump_path)
+    if (fault_state == FAULT_UNARMED || !fault_is_sticky(status))
         return status;
-    /* A thread may have been told of success just before another met the error. */
-    if (status == CUDA_SUCCESS)
-        status = watch.faulted ? poll_contexts() : await_error();
-    if (fault_is_sticky(status))
-        await_rest();
-    return status == CUDA_ERROR_LAUNCH_FAILED && dump_is_suspect() && watch.dumped
-               ? (CUresult)watch.dumped
-               : status;
+    catch_up();
+    fire(FAULT);
+    return true_status(status);
+}
+
+static bool is_dumping(void) {
+    return fault_state == FAULT_DUMPING;
+}
+
+__attribute__((noinline)) CUresult fault_confirm(const struct layout_context *context) {
+    for (;;) {
+        enum fault_state before = fault_state;
+        CUresult status = fence_pass(context, is_dumping);
+        if (fault_is_sticky(status))
+            return fault_correct(status);
+        /* The fence may have passed only because the dump had let the context run on. */
+        if (catch_up() || fault_state != before)
+            continue;
+        if (verdict.hidden)
+            return (CUresult)verdict.status;
+        return status == CUDA_SUCCESS ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+    }
+}
+
+void fault_settle(void) {
+    struct layout_context context;
+    for (uint32_t i = 0; fault_state == FAULT_ARMED && stream_next_context(&i, &context);) {
+        if (!stream_is_busy(&context))
+            continue;
+        fence_drain(&context, is_dumping);
+        CUresult status = fault_confirm(&context);
+        if (fault_is_sticky(status))
+            watch.file->header.dump.status = status;
+    }
+    fault_await_dump();
 }

@@ -1,7 +1,10 @@
 /* How calls reach the recorder, and how it reaches the driver.
  *
  * The recorder is preloaded. It exports the driver's functions, for programs that are linked to
- * the driver, and hands out the same ones from dlsym() and cuGetProcAddress(), for the rest. */
+ * the driver, and hands out the same ones from dlsym() and cuGetProcAddress(), for the rest.
+ *
+ * A shim, such as a GPU quota, may be preloaded after it and define some of the same functions. A
+ * call then goes on to the shim exactly if it would have reached it without the recorder. */
 #ifndef CURE_WATCH_HOOK_H
 #define CURE_WATCH_HOOK_H
 
@@ -19,19 +22,34 @@ extern const struct hook {
     const char *parameters; /* their names, in parentheses */
     struct hook_form {
         const char *symbol;
-        void *entry; /* ours */
+        void *entry;  /* ours, which calls the shim if there is one */
+        void *direct; /* ours, which calls the driver */
     } forms[2];
 } hooks[FUNCTION_COUNT];
 
-extern void *_Atomic hook_targets[FUNCTION_COUNT][2];
+extern struct hook_targets { void *_Atomic next, *_Atomic driver; } hook_targets[FUNCTION_COUNT][2];
 
-__attribute__((cold)) void *hook_resolve(enum function function, bool per_thread);
+__attribute__((cold)) void *hook_resolve(enum function function, bool per_thread, bool next);
+
+/* Looks up every function now, so that no later call needs the dynamic loader's lock. */
+void hook_resolve_all(void);
 
 /* Returns the driver's own function, or NULL if it has none. */
 static inline void *hook_target(enum function function, bool per_thread) {
-    void *target = atomic_load_explicit(&hook_targets[function][per_thread], memory_order_relaxed);
-    return target ? target : hook_resolve(function, per_thread);
+    void *target =
+        atomic_load_explicit(&hook_targets[function][per_thread].driver, memory_order_relaxed);
+    return target ? target : hook_resolve(function, per_thread, false);
 }
+
+/* Returns a shim's function, or else the same. */
+static inline void *hook_next(enum function function, bool per_thread) {
+    void *target =
+        atomic_load_explicit(&hook_targets[function][per_thread].next, memory_order_relaxed);
+    return target ? target : hook_resolve(function, per_thread, true);
+}
+
+/* Returns what a symbol would be without the recorder. */
+void *hook_next_symbol(const char *name);
 
 /* Returns our function in place of the driver's one of that name, with or without suffixes, and
  * any other, or one that is not worth watching, as it is. Going by the address gives the caller the

@@ -58,6 +58,14 @@ static enum layout_memory kind_of(const struct call *call) {
         return MEMORY_POOL;
     case ID_cuMemMap:
         return MEMORY_MAPPED;
+    case ID_cuModuleGetGlobal_v2:
+    case ID_cuLibraryGetGlobal:
+    case ID_cuLibraryGetManaged:
+        return MEMORY_VARIABLE;
+    case ID_cuIpcOpenMemHandle_v2:
+    case ID_cuMemPoolImportPointer:
+    case ID_cuExternalMemoryGetMappedBuffer:
+        return MEMORY_IMPORTED;
     default:
         return MEMORY_DEVICE;
     }
@@ -78,26 +86,42 @@ uint64_t memory_requested(const struct call *call) {
     }
 }
 
+static void ask_pointer(CUpointer_attribute attribute, void *value, uint64_t address) {
+    DRIVER(cuPointerGetAttributes, 1, &attribute, &value, address);
+}
+
+static uint64_t size_of(const struct call *call, enum layout_memory kind, uint64_t address) {
+    const union word *in = call->arguments;
+    size_t size = 0;
+    if (call->function == ID_cuMemAllocPitch_v2)
+        size = *(size_t *)in[1].pointer * in[3].number;
+    else if (kind == MEMORY_VARIABLE)
+        size = in[1].pointer ? *(size_t *)in[1].pointer : 1;
+    else if (kind == MEMORY_IMPORTED)
+        ask_pointer(CU_POINTER_ATTRIBUTE_RANGE_SIZE, &size, address);
+    else
+        size = in[1].number;
+    return size;
+}
+
 static struct layout_allocation describe(const struct call *call) {
     const union word *in = call->arguments;
     struct layout_context context = stream_current_context();
-    struct layout_allocation allocation = {
-        .address = call->kinds[0] == KIND_ADDRESS_OUT ? *(uint64_t *)in[0].pointer : in[0].number,
-        .size = call->function == ID_cuMemAllocPitch_v2 ? *(size_t *)in[1].pointer * in[3].number
-                                                        : in[1].number,
-        .context = context.number,
-        .device = (int16_t)context.device,
-        .kind = kind_of(call),
-        .live = true};
+    bool is_stored = call->kinds[0] == KIND_ADDRESS_OUT && in[0].pointer;
+    struct layout_allocation allocation = {.address = is_stored ? *(uint64_t *)in[0].pointer
+                                                                : in[0].number,
+                                           .device = (int16_t)context.device,
+                                           .kind = kind_of(call),
+                                           .live = true};
+    allocation.size = size_of(call, allocation.kind, allocation.address);
+    allocation.owner = allocation.kind == MEMORY_VARIABLE ? in[2].number : context.number;
 
     /* These belong to no context, and their device need not be the current one. */
     if (allocation.kind == MEMORY_POOL || allocation.kind == MEMORY_MAPPED) {
         int device = -1;
-        DRIVER(cuPointerGetAttributes, 1,
-               &(CUpointer_attribute){CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL}, &(void *){&device},
-               allocation.address);
+        ask_pointer(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, &device, allocation.address);
         allocation.device = (int16_t)(device < 0 ? -1 : device);
-        allocation.context = 0;
+        allocation.owner = 0;
     }
     return allocation;
 }
@@ -107,10 +131,15 @@ void memory_allocated(struct call *call) {
     if (allocation.address == 0)
         return;
     watch_lock();
+    struct layout_allocation *earlier = live_at(allocation.address);
+    if (earlier && earlier->kind == MEMORY_VARIABLE && earlier->owner == allocation.owner) {
+        watch_unlock(); /* the program has asked for the same variable again */
+        return;
+    }
     /* Another thread's free may have succeeded, and not yet have been recorded. */
-    uint64_t earlier = map_get(&watch.allocations, allocation.address);
     if (earlier)
-        release(slot_plus_one(earlier), &(struct call){0});
+        release(earlier, &(struct call){0});
+    watch.has_variables |= allocation.kind == MEMORY_VARIABLE;
 
     struct layout_allocation *slot = take_slot();
     if (slot) {
@@ -148,12 +177,29 @@ void memory_freed(struct call *call) {
     watch_unlock();
 }
 
-void memory_free_context(uint64_t context, const struct call *call) {
+void memory_free_owned(uint64_t owner, const struct call *call) {
     for (uint32_t i = 0; i < layout_used(&watch.file->header.allocations); i++) {
         struct layout_allocation *allocation = &watch.file->allocations[i];
-        if (allocation->live && allocation->context == context)
+        if (allocation->live && allocation->owner == owner)
             release(allocation, call);
     }
+}
+
+void memory_code_unloaded(struct call *call) {
+    watch_lock();
+    if (watch.has_variables && call->arguments[0].number)
+        memory_free_owned(call->arguments[0].number, call);
+    watch_unlock();
+}
+
+void memory_peers_enabled(__attribute__((unused)) struct call *call) {
+    watch.file->header.reaches_peers = true;
+}
+
+bool memory_copy_waited(const struct call *call) {
+    unsigned type = 0;
+    ask_pointer(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, &type, call->arguments[0].number);
+    return type == 0;
 }
 
 const struct layout_allocation *memory_at(uint64_t address) {

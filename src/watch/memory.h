@@ -8,8 +8,11 @@
  * the lock, and looks at them all. */
 const struct layout_allocation *memory_at(uint64_t address);
 
-/* Frees what dies with a context. Needs the lock. */
-void memory_free_context(uint64_t context, const struct call *call);
+/* Frees what ends with a context, given its number, or with a module. Needs the lock. */
+void memory_free_owned(uint64_t owner, const struct call *call);
+
+/* Tells whether an asynchronous copy goes to pageable memory, and so has waited for its stream. */
+bool memory_copy_waited(const struct call *call);
 
 /* Returns how many bytes a call asks for, or 0 if it allocates nothing on a device. */
 uint64_t memory_requested(const struct call *call);
@@ -18,5 +21,7 @@ uint64_t memory_requested(const struct call *call);
 void memory_allocated(struct call *call);
 void memory_will_free(struct call *call);
 void memory_freed(struct call *call);
+void memory_code_unloaded(struct call *call);
+void memory_peers_enabled(struct call *call);
 
 #endif

@@ -1,16 +1,23 @@
 #include "module.h"
 
+#include <dlfcn.h>
 #include <link.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "maps.h"
 #include "store.h"
 
 enum { MAX_BUILD_ID = 64 };
 
+#define DELETED " (deleted)"
+
+/* By their index in the record. One that has been unloaded is all zero. */
+static struct module loaded[LAYOUT_CAPACITY(modules)];
+
 struct search {
     uintptr_t address;
+    struct mapping header, previous; /* the first mapping of the current file, and its last */
     struct module found;
 };
 
@@ -34,82 +41,99 @@ static layout_text find_build_id(const uint8_t *notes, const ElfW(Phdr) * segmen
     return 0;
 }
 
-/* Asks the kernel, since the loader's name may be empty, or relative to a folder since left. */
-static layout_text find_path(const struct dl_phdr_info *info, uintptr_t start) {
-    layout_text path = 0;
-    char *line = NULL;
-    size_t size = 0;
-    FILE *maps = *info->dlpi_name == '/' ? NULL : fopen("/proc/self/maps", "re");
-    while (maps && !path && getline(&line, &size, maps) > 0) {
-        char *dash;
-        line[strcspn(line, "\n")] = '\0';
-        if (strtoull(line, &dash, 16) <= start && start < strtoull(dash + 1, NULL, 16) &&
-            strchr(line, '/'))
-            path = store_string(strchr(line, '/'));
-    }
-    free(line);
-    if (maps)
-        fclose(maps);
-    return path ? path : store_string(info->dlpi_name);
+static layout_text store_path(const char *name) {
+    char path[PATH_MAX];
+    size_t length = strlen(name);
+    if (length > strlen(DELETED) && strcmp(name + length - strlen(DELETED), DELETED) == 0)
+        length -= strlen(DELETED);
+    snprintf(path, sizeof path, "%.*s", (int)length, name);
+    return store_string(path);
 }
 
-static uint32_t record(const struct dl_phdr_info *info, uintptr_t start) {
-    uint32_t index = (uint32_t)map_get(&watch.modules, (uintptr_t)info->dlpi_phdr);
-    struct layout_module *module = index ? NULL : STORE_NEXT_UNLESS_FULL(modules);
-    if (!module)
-        return index;
-
-    *module = (struct layout_module){.bias = info->dlpi_addr, .path = find_path(info, start)};
-    for (const ElfW(Phdr) *segment = info->dlpi_phdr;
-         segment < info->dlpi_phdr + info->dlpi_phnum && !module->build_id; segment++)
-        if (segment->p_type == PT_NOTE)
-            module->build_id =
-                find_build_id((const uint8_t *)(info->dlpi_addr + segment->p_vaddr), segment);
-    STORE_COMMIT(modules);
-    index = (uint32_t)(module - watch.file->modules);
-    map_set(&watch.modules, (uintptr_t)info->dlpi_phdr, index);
-    return index;
+/* Returns the ELF header at the start of a mapping, if its program headers lie there too. */
+static const ElfW(Ehdr) * header_in(const struct mapping *mapping) {
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)mapping->start;
+    bool whole =
+        mapping->readable && memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 &&
+        header->e_phoff + header->e_phnum * sizeof(ElfW(Phdr)) <= mapping->end - mapping->start;
+    return whole ? header : NULL;
 }
 
-static int try_module(struct dl_phdr_info *info, __attribute__((unused)) size_t size, void *data) {
-    struct search *search = data;
-    struct module module = {0};
+/* Records the module that starts with this header, unless the address proves to lie outside it. */
+static struct module record(const ElfW(Ehdr) * header, const char *name, uintptr_t address) {
+    const ElfW(Phdr) *first = (const ElfW(Phdr) *)((const char *)header + header->e_phoff);
+    const ElfW(Phdr) *end = first + header->e_phnum;
+    struct module module = {.start = (uintptr_t)header};
+    uintptr_t bias = 0;
     bool holds = false;
-    for (int i = 0; i < info->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
-        uintptr_t start = info->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type == PT_GNU_EH_FRAME) {
-            module.eh_frame_hdr = (const uint8_t *)start;
-        } else if (segment->p_type == PT_LOAD) {
-            module.start = module.end ? module.start : start;
-            module.end = start + segment->p_memsz;
-            holds |= search->address >= start && search->address < module.end;
-        }
+    for (const ElfW(Phdr) *segment = first; segment < end; segment++) {
+        if (segment->p_type != PT_LOAD)
+            continue;
+        if (!module.end)
+            bias = module.start - (segment->p_vaddr - segment->p_offset);
+        module.end = bias + segment->p_vaddr + segment->p_memsz;
+        holds |= (segment->p_flags & PF_X) && address - bias - segment->p_vaddr <= segment->p_memsz;
     }
-    if (holds) {
-        module.index = record(info, module.start);
-        search->found = module;
+    struct layout_module *entry = holds ? STORE_NEXT_UNLESS_FULL(modules) : NULL;
+    if (!entry)
+        return (struct module){0};
+
+    *entry = (struct layout_module){.bias = bias, .path = store_path(name)};
+    for (const ElfW(Phdr) *segment = first; segment < end; segment++) {
+        const uint8_t *bytes = (const uint8_t *)(bias + segment->p_vaddr);
+        if (segment->p_type == PT_GNU_EH_FRAME)
+            module.eh_frame_hdr = bytes;
+        else if (segment->p_type == PT_NOTE && !entry->build_id)
+            entry->build_id = find_build_id(bytes, segment);
     }
-    return holds;
+    STORE_COMMIT(modules);
+    module.index = (uint32_t)(entry - watch.file->modules);
+    return loaded[module.index] = module;
+}
+
+static bool try_mapping(const struct mapping *mapping, void *data) {
+    struct search *search = data;
+    /* The segments of a small file can all begin in its first page. */
+    bool goes_on = mapping->inode == search->previous.inode &&
+                   mapping->start == search->previous.end && search->previous.offset == 0 &&
+                   search->previous.end - search->previous.start <= LAYOUT_PAGE;
+    if (mapping->inode != 0 && mapping->offset == 0 && !goes_on)
+        search->header = *mapping;
+    if (mapping->inode != 0)
+        search->previous = *mapping;
+    if (mapping->end <= search->address)
+        return false;
+
+    bool in_file = mapping->start <= search->address && mapping->inode != 0 &&
+                   mapping->inode == search->header.inode;
+    const ElfW(Ehdr) *header = in_file ? header_in(&search->header) : NULL;
+    if (header)
+        search->found = record(header, mapping->name, search->address);
+    return true;
 }
 
 struct module module_at(uintptr_t address) {
+    for (uint32_t i = 1; i < layout_used(&watch.file->header.modules); i++)
+        if (module_holds(&loaded[i], address))
+            return loaded[i];
     struct search search = {.address = address};
-    dl_iterate_phdr(try_module, &search);
+    maps_search(try_mapping, &search);
     return search.found;
 }
 
-static int count_recorded(struct dl_phdr_info *info, __attribute__((unused)) size_t size,
-                          void *count) {
-    *(size_t *)count += map_get(&watch.modules, (uintptr_t)info->dlpi_phdr) != 0;
-    return 0;
-}
-
 bool module_notice_unloading(void) {
-    size_t loaded = 0;
-    dl_iterate_phdr(count_recorded, &loaded);
-    if (loaded == watch.modules.count)
-        return false;
-    map_clear(&watch.modules);
-    return true;
+    bool any = false;
+    for (uint32_t i = 1; i < layout_used(&watch.file->header.modules); i++) {
+        watch_lock();
+        uintptr_t start = loaded[i].start;
+        watch_unlock();
+        Dl_info found;
+        if (!start || (dladdr((void *)start, &found) && (uintptr_t)found.dli_fbase == start))
+            continue;
+        watch_lock();
+        loaded[i] = (struct module){0};
+        watch_unlock();
+        any = true;
+    }
+    return any;
 }

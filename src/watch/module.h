@@ -1,4 +1,7 @@
-/* The program and the libraries that are loaded. Both functions need the lock. */
+/* The program and the libraries that are loaded.
+ *
+ * They are found in the kernel's list of mappings, because the dynamic loader answers only under a
+ * lock, and the thread that holds it may be waiting for Python's GIL, which the caller holds. */
 #ifndef CURE_WATCH_MODULE_H
 #define CURE_WATCH_MODULE_H
 
@@ -10,10 +13,12 @@ struct module {
     const uint8_t *eh_frame_hdr; /* or NULL */
 };
 
-/* Returns the module that holds an address, and records it. Without one, all is zero. */
+/* Returns the module that holds an address, and records it. Without one, all is zero. Needs the
+ * lock. */
 struct module module_at(uintptr_t address);
 
-/* Tells whether a recorded module has been unloaded, and if so forgets them all. */
+/* Forgets the modules that have been unloaded, and tells whether there were any. Asks the dynamic
+ * loader, so the lock must not be held. */
 bool module_notice_unloading(void);
 
 static inline bool module_holds(const struct module *module, uintptr_t address) {

@@ -1,9 +1,11 @@
 #include "observers.h"
 
+#include "arm.h"
 #include "fault.h"
 #include "graph.h"
 #include "kernel.h"
 #include "launch.h"
+#include "libc.h"
 #include "memory.h"
 #include "stack.h"
 #include "stream.h"
@@ -19,31 +21,58 @@ static void notice_backward(__attribute__((unused)) struct call *call) {
     stack_notice_backward();
 }
 
+static void initialized(__attribute__((unused)) struct call *call) {
+    arm_restore_environment();
+    hook_resolve_all();
+    libc_find_driver();
+}
+
+static void primary_retained(struct call *call) {
+    arm_after_context(call);
+    stream_primary_retained(call);
+}
+
+static void settle(__attribute__((unused)) struct call *call) {
+    fault_settle();
+}
+
+static void code_unloaded(struct call *call) {
+    kernel_code_unloaded(call);
+    memory_code_unloaded(call);
+}
+
 /* clang-format off */
-#define LAUNCH {WAITS, launch_kernel, launch_accepted, launch_refused}
+#define LAUNCH {WAITS | LAUNCHES, launch_kernel, launch_accepted, launch_refused}
 #define TRANSFER(traits) {WAITS | (traits), .done = launch_note_transfer}
 #define ALLOCATION {WAITS, .done = memory_allocated}
 #define FREE(traits) {WAITS | (traits), .before = memory_will_free, .done = memory_freed}
 #define INSTANTIATION {WAITS, .done = graph_instantiated}
 #define GRAPH_EDIT(observer) {WAITS, .done = observer}
-#define PRIMARY_END {WAITS, .done = stream_primary_released}
+#define NEW_CONTEXT {0, arm_before_context, arm_after_context, arm_after_context}
+#define PRIMARY_RELEASE {WAITS, .done = stream_primary_released}
+#define PRIMARY_RESET {WAITS, settle, stream_primary_released}
 
 const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuGetProcAddress]                  = {PLUMBING, .done = hand_out},
     [ID_cuGetProcAddress_v2]               = {PLUMBING, .done = hand_out},
     [ID_cuGetExportTable]                  = {PLUMBING},
-    [ID_cuInit]                            = {.done = fault_initialized},
+    [ID_cuInit]                            = {.done = initialized, .failed = initialized},
 
     [ID_cuCtxGetCurrent]                   = {TRIVIAL},
     [ID_cuCtxGetDevice]                    = {TRIVIAL},
     [ID_cuCtxGetDevice_v2]                 = {TRIVIAL},
     [ID_cuDevicePrimaryCtxGetState]        = {.before = notice_backward},
-    [ID_cuDevicePrimaryCtxRetain]          = {.done = stream_primary_retained},
-    [ID_cuDevicePrimaryCtxRelease]         = PRIMARY_END,
-    [ID_cuDevicePrimaryCtxRelease_v2]      = PRIMARY_END,
-    [ID_cuDevicePrimaryCtxReset]           = PRIMARY_END,
-    [ID_cuDevicePrimaryCtxReset_v2]        = PRIMARY_END,
-    [ID_cuCtxDestroy_v2]                   = {WAITS, .done = stream_context_destroyed},
+    [ID_cuDevicePrimaryCtxRetain]          = {0, arm_before_context, primary_retained, arm_after_context},
+    [ID_cuDevicePrimaryCtxRelease]         = PRIMARY_RELEASE,
+    [ID_cuDevicePrimaryCtxRelease_v2]      = PRIMARY_RELEASE,
+    [ID_cuDevicePrimaryCtxReset]           = PRIMARY_RESET,
+    [ID_cuDevicePrimaryCtxReset_v2]        = PRIMARY_RESET,
+    [ID_cuCtxCreate_v2]                    = NEW_CONTEXT,
+    [ID_cuCtxCreate_v3]                    = NEW_CONTEXT,
+    [ID_cuCtxCreate_v4]                    = NEW_CONTEXT,
+    [ID_cuCtxDestroy_v2]                   = {WAITS, settle, stream_context_destroyed},
+    [ID_cuCtxEnablePeerAccess]             = {.done = memory_peers_enabled},
+    [ID_cuMemPoolSetAccess]                = {.done = memory_peers_enabled},
     [ID_cuCtxSynchronize]                  = {WAITS | SYNCHRONIZES, stream_await, stream_context_idle},
     [ID_cuCtxSynchronize_v2]               = {WAITS | SYNCHRONIZES, stream_await, stream_context_idle},
 
@@ -64,13 +93,13 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuLibraryGetModule]                = {WAITS},
     [ID_cuModuleGetFunction]               = {WAITS},
     [ID_cuLibraryGetKernel]                = {WAITS},
-    [ID_cuModuleUnload]                    = {WAITS, .done = kernel_code_unloaded},
-    [ID_cuLibraryUnload]                   = {WAITS, .done = kernel_code_unloaded},
+    [ID_cuModuleUnload]                    = {WAITS, .done = code_unloaded},
+    [ID_cuLibraryUnload]                   = {WAITS, .done = code_unloaded},
 
     [ID_cuLaunchKernel]                    = LAUNCH,
     [ID_cuLaunchKernelEx]                  = LAUNCH,
     [ID_cuLaunchCooperativeKernel]         = LAUNCH,
-    [ID_cuGraphLaunch]                     = {WAITS, launch_graph, launch_accepted, launch_refused},
+    [ID_cuGraphLaunch]                     = {WAITS | LAUNCHES, launch_graph, launch_accepted, launch_refused},
 
     [ID_cuMemAlloc_v2]                     = ALLOCATION,
     [ID_cuMemAllocPitch_v2]                = ALLOCATION,
@@ -81,6 +110,13 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuMemAllocAsync]                   = ALLOCATION,
     [ID_cuMemAllocFromPoolAsync]           = ALLOCATION,
     [ID_cuMemMap]                          = ALLOCATION,
+    [ID_cuModuleGetGlobal_v2]              = ALLOCATION,
+    [ID_cuLibraryGetGlobal]                = ALLOCATION,
+    [ID_cuLibraryGetManaged]               = ALLOCATION,
+    [ID_cuIpcOpenMemHandle_v2]             = ALLOCATION,
+    [ID_cuMemPoolImportPointer]            = ALLOCATION,
+    [ID_cuExternalMemoryGetMappedBuffer]   = ALLOCATION,
+    [ID_cuIpcCloseMemHandle]               = FREE(0),
     [ID_cuMemFree_v2]                      = FREE(SYNCHRONIZES),
     [ID_cuMemFreeHost]                     = FREE(SYNCHRONIZES),
     [ID_cuMemHostUnregister]               = FREE(0),
@@ -88,7 +124,7 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuMemUnmap]                        = FREE(0),
 
     [ID_cuMemcpyDtoH_v2]                   = {WAITS | SYNCHRONIZES, stream_await, stream_idle},
-    [ID_cuMemcpyDtoHAsync_v2]              = {WAITS | SYNCHRONIZES}, /* to pageable memory */
+    [ID_cuMemcpyDtoHAsync_v2]              = {WAITS | MAY_SYNCHRONIZE},
     [ID_cuMemcpyHtoD_v2]                   = {WAITS | SYNCHRONIZES},
     [ID_cuMemcpyHtoDAsync_v2]              = {WAITS},
     [ID_cuMemcpy]                          = TRANSFER(SYNCHRONIZES),
@@ -98,7 +134,7 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuMemcpy3DPeer]                    = TRANSFER(SYNCHRONIZES),
     [ID_cuMemcpyPeer]                      = TRANSFER(0),
     [ID_cuMemcpyDtoD_v2]                   = TRANSFER(0),
-    [ID_cuMemcpyAsync]                     = TRANSFER(0),
+    [ID_cuMemcpyAsync]                     = TRANSFER(MAY_SYNCHRONIZE),
     [ID_cuMemcpyDtoDAsync_v2]              = TRANSFER(0),
     [ID_cuMemcpyPeerAsync]                 = TRANSFER(0),
     [ID_cuMemcpy2DAsync_v2]                = TRANSFER(0),

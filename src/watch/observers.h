@@ -5,10 +5,12 @@
 #include "call.h"
 
 enum trait {
-    WAITS = 1 << 0,        /* it may wait for the GPU; its stack is captured beforehand */
-    SYNCHRONIZES = 1 << 1, /* its success tells the program that earlier work went well */
-    PLUMBING = 1 << 2,     /* it only hands out functions, and starts no record */
-    TRIVIAL = 1 << 3,      /* called all the time, and of interest only to --trace and --fail */
+    WAITS = 1 << 0,           /* it may wait for the GPU; its stack is captured beforehand */
+    SYNCHRONIZES = 1 << 1,    /* its success tells the program that earlier work went well */
+    PLUMBING = 1 << 2,        /* it only hands out functions, and starts no record */
+    TRIVIAL = 1 << 3,         /* called all the time, and of interest only to --trace and --fail */
+    MAY_SYNCHRONIZE = 1 << 4, /* an asynchronous copy, which waits if it goes to pageable memory */
+    LAUNCHES = 1 << 5,        /* it waits if CUDA_LAUNCH_BLOCKING is set */
 };
 
 /* Each is called without the lock, and may be NULL. */

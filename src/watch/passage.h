@@ -6,41 +6,72 @@
 #include "failure.h"
 #include "fault.h"
 #include "inject.h"
+#include "memory.h"
 #include "observers.h"
 #include "stack.h"
+#include "stream.h"
 #include "trace.h"
 #include "watch.h"
 
 #define PASSAGE __attribute__((always_inline)) static inline
 #define SELDOM(condition) __builtin_expect(!!(condition), false)
 
-/* A program that never synchronises must learn of a fault before its launch leaves the ring. */
-enum { CALLS_BETWEEN_CHECKS = 1024 };
+PASSAGE void announce(const struct call *call, const struct observer *observer) {
+    self.slot->function = call->function;
+    self.slot->stack = call->stack;
+    atomic_store_explicit(&self.slot->synchronizes, observer->traits & SYNCHRONIZES,
+                          memory_order_relaxed);
+    atomic_store_explicit(&self.slot->since, watch_time(CLOCK_REALTIME_COARSE),
+                          memory_order_release);
+}
+
+/* Waits as a call that synchronises does, so that the dump does not wait for it in turn. */
+__attribute__((cold)) static inline void await_dump(void) {
+    uint32_t synchronizes = atomic_exchange(&self.slot->synchronizes, true);
+    fault_await_dump();
+    self.slot->synchronizes = synchronizes;
+}
 
 PASSAGE void begin_observing(struct call *call, const struct observer *observer) {
     call->stack = observer->traits & WAITS ? stack_capture(&call->entry) : (struct layout_stack){0};
     call->kernel = 0;
     call->number = 0;
     call->capture = NULL;
-    if (observer->traits & WAITS) {
-        self.slot->function = call->function;
-        self.slot->stack = call->stack;
-        atomic_store_explicit(&self.slot->since, watch_time(CLOCK_REALTIME_COARSE),
-                              memory_order_release);
-    }
+    if (observer->traits & WAITS)
+        announce(call, observer);
+    if (SELDOM(fault_holds_calls()))
+        await_dump();
     if (observer->before)
         observer->before(call);
     *self.log = '\0'; /* it is about an earlier call, or one of ours */
 }
 
-PASSAGE bool may_hide_a_fault(const struct call *call, const struct observer *observer) {
-    return (observer->traits & SYNCHRONIZES) || SELDOM(call->status != CUDA_SUCCESS) ||
-           SELDOM((observer->traits & WAITS) && ++self.calls % CALLS_BETWEEN_CHECKS == 0);
+/* Tells whether a call that succeeded has told the program that earlier work went well. */
+PASSAGE bool has_waited(const struct call *call, const struct observer *observer) {
+    return (observer->traits & SYNCHRONIZES) ||
+           ((observer->traits & MAY_SYNCHRONIZE) && memory_copy_waited(call)) ||
+           ((observer->traits & LAUNCHES) && SELDOM(watch.file->header.launches_block));
+}
+
+__attribute__((noinline)) static void confirm(struct call *call, bool launched) {
+    struct layout_context context;
+    if (!stream_context_of(call, &context) || !(launched || stream_is_busy(&context)))
+        return;
+    self.slot->synchronizes = true;
+    CUresult status = fault_confirm(&context);
+    if (status == CUDA_ERROR_NOT_READY)
+        call->epoch = 0; /* it clears no launch, so the next synchronisation looks again */
+    else
+        call->status = status;
 }
 
 PASSAGE void end_observing(struct call *call, const struct observer *observer) {
-    if (may_hide_a_fault(call, observer) && !call->injected)
-        call->status = fault_correct(call->status);
+    if (SELDOM(call->status != CUDA_SUCCESS)) {
+        self.slot->synchronizes = true;
+        call->status = call->injected ? call->status : fault_correct(call->status);
+    } else if (fault_state != FAULT_UNARMED && has_waited(call, observer)) {
+        confirm(call, observer->traits & LAUNCHES);
+    }
     if (SELDOM(call->status != CUDA_SUCCESS)) {
         if (observer->failed)
             observer->failed(call);
@@ -56,7 +87,9 @@ PASSAGE void end_observing(struct call *call, const struct observer *observer) {
 
 /* Returns the driver's function if it is to be called, or else sets the status and returns NULL. */
 PASSAGE void *passage_begin(struct call *call, const struct observer *observer) {
-    void *target = hook_target(call->function, call->per_thread);
+    void *target = SELDOM(self.skips_shim) ? hook_target(call->function, call->per_thread)
+                                           : hook_next(call->function, call->per_thread);
+    self.skips_shim = false;
     call->status = CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
 
     /* Calls within a call come from a profiler's callback or a signal handler. */

@@ -10,7 +10,7 @@ void process_describe(struct layout_header *header);
 /* Notes the process's readable mappings, in place of those noted before. */
 void process_note_mappings(void);
 
-/* Tells whether some thread of that name is running, or waiting for a device. */
-bool process_has_busy_thread(const char *name);
+/* Starts a detached thread that takes none of the program's signals. */
+bool process_start_thread(void *(*function)(void *), void *argument);
 
 #endif

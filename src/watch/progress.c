@@ -1,21 +1,20 @@
 #include "progress.h"
 
-#include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "fault.h"
+#include "process.h"
 #include "stream.h"
 #include "watch.h"
 
 enum {
     PERIOD_US = 100 * 1000,
-    STREAMS = sizeof((struct layout *)0)->streams / sizeof(struct layout_stream),
     REGISTER_PORTABLE_AND_MAPPED = 3,
 };
 
 /* A word for each slot of the table of streams. */
-typedef _Atomic layout_epoch marks[STREAMS];
+typedef _Atomic layout_epoch marks[LAYOUT_CAPACITY(streams)];
 
 static void give_up(void) {
     if (atomic_exchange(&watch.file->header.exact, false))
@@ -31,9 +30,13 @@ void progress_collect(void) {
         struct layout_stream *stream = &watch.file->streams[i];
         const struct layout_context *context = layout_find_context(watch.file, stream->context);
         layout_epoch reached = context && context->marks ? (*(marks *)context->marks)[i] : 0;
-        /* After a dump the driver runs on past the kernel that faulted. */
-        if (reached > stream->completed && !fault_has_dump())
+        /* With dumps armed, the mark behind a kernel that faulted can be written just before the
+         * dump starts, and later ones after it. So a mark counts only from the next round on. */
+        if (fault_state == FAULT_UNARMED)
             stream_complete(stream, reached);
+        else if (fault_state == FAULT_ARMED)
+            stream_complete(stream, stream->reached);
+        stream->reached = reached;
     }
     watch_unlock();
 }
@@ -44,17 +47,6 @@ static void *follow(void *unused) {
         progress_collect();
     }
     return unused;
-}
-
-/* The thread must take none of the program's signals. */
-static bool start_following(void) {
-    pthread_t thread;
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&thread, NULL, follow, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started && pthread_detach(thread) == 0;
 }
 
 static CUdeviceptr share(void *memory) {
@@ -79,7 +71,7 @@ void progress_prepare(struct layout_context *context) {
         context->marks = (uintptr_t)memory;
         context->device_marks = share(memory);
     }
-    if (!atomic_exchange(&watch.following, true) && !start_following())
+    if (!atomic_exchange(&watch.following, true) && !process_start_thread(follow, NULL))
         give_up();
 }
 

@@ -13,11 +13,9 @@
 
 enum { INDEX_SIZE = 1 << 19 };
 
-_Static_assert(sizeof((struct layout *)0)->frames / sizeof(struct layout_frame) < INDEX_SIZE,
-               "the index always has an empty slot");
+_Static_assert(LAYOUT_CAPACITY(frames) < INDEX_SIZE, "the index always has an empty slot");
 
 static _Atomic uintptr_t interpreter; /* an address in its module */
-static _Atomic uint64_t modules_searched;
 
 /* Returns the slot of the index that holds this frame, or the empty one where it belongs. */
 static _Atomic uint32_t *probe(uint32_t inner, uint64_t key, uint32_t *found) {
@@ -203,12 +201,6 @@ WATCH_HOT struct layout_stack stack_capture(const struct registers *from) {
         stack.native = walk_native(root, *from, stack.python ? FRAME_INTERPRETER : 0);
     if (self.runs_backward)
         stack.waiting = find_waiting();
-
-    /* A program may load Python later. */
-    if (!interpreter && modules_searched != watch.file->header.modules.count) {
-        modules_searched = watch.file->header.modules.count;
-        interpreter = python_find();
-    }
     return stack;
 }
 
@@ -225,16 +217,22 @@ WATCH_HOT void stack_notice_backward(void) {
 
 void stack_notice_unloading(void) {
     /* Other code may take the addresses that the tree knows, so it is left for a new one. */
+    if (!module_notice_unloading())
+        return;
     watch_lock();
-    if (module_notice_unloading())
-        watch.native_root = add_root();
+    watch.native_root = add_root();
     watch_unlock();
+}
+
+void stack_find_python(void) {
+    if (!interpreter)
+        interpreter = python_find();
 }
 
 void stack_start(void) {
     void *index = mmap(NULL, INDEX_SIZE * sizeof *watch.frame_index, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    interpreter = python_find();
+    stack_find_python();
     watch_lock();
     watch.frame_index = index == MAP_FAILED ? NULL : index;
     watch.python_root = add_root();

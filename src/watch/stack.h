@@ -30,6 +30,9 @@ struct layout_stack stack_capture(const struct registers *from);
  * autograd threads, which have none, can name the line that waits for them. */
 void stack_notice_backward(void);
 
+/* Call when Python may have been loaded since the start. Takes the dynamic loader's lock. */
+void stack_find_python(void);
+
 /* Call after a library may have been unloaded. */
 void stack_notice_unloading(void);
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -40,19 +41,21 @@ static int prepare(int file) {
 }
 
 /* Creates the file. One that has its name was written before an exec, or by an earlier process
- * with the same number, and steps aside. */
+ * with the same number. */
 static int create(const char *folder) {
-    char host[HOST_NAME_MAX + 1] = "", aside[PATH_MAX];
+    char host[HOST_NAME_MAX + 1] = "", serial[16] = "";
     gethostname(host, sizeof host - 1);
-    if (snprintf(watch.path, sizeof watch.path, "%s/%s.%d" LAYOUT_SUFFIX, folder, host, getpid()) >=
-            PATH_MAX ||
-        snprintf(aside, sizeof aside, "%s/%s.%d.%lld" LAYOUT_SUFFIX, folder, host, getpid(),
-                 (long long)watch_time(CLOCK_REALTIME)) >= PATH_MAX) {
-        errno = ENAMETOOLONG;
-        return -1;
+    for (int attempt = 2;; attempt++) {
+        if (snprintf(watch.path, sizeof watch.path, "%s/%s.%d%s" LAYOUT_SUFFIX, folder, host,
+                     getpid(), serial) >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            return -1;
+        }
+        int file = open(watch.path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        if (file >= 0 || errno != EEXIST)
+            return file;
+        snprintf(serial, sizeof serial, ".%d", attempt);
     }
-    rename(watch.path, aside);
-    return open(watch.path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 }
 
 static void *map_file(const char *folder) {
@@ -60,6 +63,7 @@ static void *map_file(const char *folder) {
     if (file < 0)
         return MAP_FAILED;
     void *memory = MAP_FAILED;
+    flock(file, LOCK_SH); /* the mapping holds it from here on */
     int error = prepare(file);
     if (!error) {
         memory = mmap(NULL, sizeof(struct layout), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);

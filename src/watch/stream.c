@@ -14,6 +14,10 @@ static struct layout_context describe_context(CUcontext handle) {
     if (DRIVER(cuCtxPushCurrent_v2, handle) == CUDA_SUCCESS) {
         if (DRIVER(cuCtxGetDevice, &context.device) == CUDA_SUCCESS)
             progress_prepare(&context);
+        int pageable = 0;
+        DRIVER(cuDeviceGetAttribute, &pageable, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS,
+               context.device);
+        watch.file->header.reaches_host |= pageable == 1;
         DRIVER(cuCtxPopCurrent_v2, &handle);
     }
     return context;
@@ -97,6 +101,41 @@ struct layout_stream *stream_find(CUstream handle, uint64_t key) {
     return stream ? stream : add_stream(handle, key);
 }
 
+bool stream_next_context(uint32_t *slot, struct layout_context *context) {
+    context->handle = 0;
+    watch_lock();
+    while (!context->handle && *slot < layout_used(&watch.file->header.contexts))
+        *context = watch.file->contexts[(*slot)++];
+    watch_unlock();
+    return context->handle != 0;
+}
+
+bool stream_context_of(const struct call *call, struct layout_context *context) {
+    bool of_event = call->function == ID_cuEventSynchronize || call->function == ID_cuEventQuery;
+    CUcontext named = call->function == ID_cuCtxSynchronize_v2 ? call->arguments[0].pointer : NULL;
+    CUcontext handle = named ? named : current();
+    watch_lock();
+    const struct layout_stream *stream = of_event ? layout_find_stream(watch.file, call->number)
+                                                  : known_stream((uintptr_t)call_stream(call));
+    const struct layout_context *found =
+        stream ? layout_find_context(watch.file, stream->context) : known_context(handle);
+    *context = found ? *found : (struct layout_context){0};
+    watch_unlock();
+    return context->handle != 0;
+}
+
+bool stream_is_busy(const struct layout_context *context) {
+    bool busy = false;
+    watch_lock();
+    for (uint32_t i = layout_used(&watch.file->header.streams); i-- > 0 && !busy;) {
+        const struct layout_stream *stream = &watch.file->streams[i];
+        busy = stream->context == context->number && stream->launched >= stream->completed &&
+               stream->launched >= context->completed;
+    }
+    watch_unlock();
+    return busy;
+}
+
 void stream_complete(struct layout_stream *stream, layout_epoch epoch) {
     if (!stream || epoch <= stream->completed)
         return;
@@ -176,10 +215,10 @@ static void retire(CUcontext handle, const struct call *call) {
     if (!context)
         return;
     /* Its launches cannot cause a later fault, but stay under suspicion of an earlier one. */
-    if (!watch.faulted && !watch.dumped)
+    if (!watch.faulted && !watch.file->header.dump.status)
         complete_context(context, ++watch.epoch);
     progress_release(context);
-    memory_free_context(context->number, call);
+    memory_free_owned(context->number, call);
     map_set(&watch.contexts, context->handle, 0);
     context->handle = 0;
 }

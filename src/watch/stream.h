@@ -16,6 +16,18 @@ struct layout_stream *stream_find(CUstream handle, uint64_t key);
  * The lock must not be held. */
 struct layout_context stream_current_context(void);
 
+/* Copies the next context that has not been destroyed, from a slot on, and moves the slot past it.
+ * Returns false if there is none. The lock must not be held. */
+bool stream_next_context(uint32_t *slot, struct layout_context *context);
+
+/* Copies the context whose work a synchronising call waited for. Returns false if it is not known.
+ * The lock must not be held. */
+bool stream_context_of(const struct call *call, struct layout_context *context);
+
+/* Tells whether a context has launches that are not known to be complete. The lock must not be
+ * held. */
+bool stream_is_busy(const struct layout_context *context);
+
 /* Notes that all that a stream, if any, was given before an epoch is complete. Needs the lock. */
 void stream_complete(struct layout_stream *stream, layout_epoch epoch);
 

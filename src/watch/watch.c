@@ -9,9 +9,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "arm.h"
+#include "assertion.h"
 #include "failure.h"
 #include "fault.h"
+#include "fence.h"
 #include "inject.h"
+#include "libc.h"
 #include "process.h"
 #include "stack.h"
 #include "store.h"
@@ -35,6 +39,7 @@ void watch_say(const char *format, ...) {
  * it lacks. It gets a record of its own if it calls the driver. */
 static void forget_parent(void) {
     store_close();
+    fault_start();
     watch = (struct watch){.lock = PTHREAD_MUTEX_INITIALIZER};
     self = (struct thread){0};
     started = (pthread_once_t)PTHREAD_ONCE_INIT;
@@ -53,6 +58,7 @@ static void install(void) {
     pthread_key_create(&thread_key, leave_thread);
     pthread_atfork(NULL, NULL, forget_parent);
     failure_listen();
+    libc_install();
 }
 
 static void start(void) {
@@ -68,7 +74,10 @@ static void start(void) {
     watch.epoch = 1;
     process_describe(&watch.file->header);
     inject_start(getenv(WATCH_FAIL));
-    fault_start(folder);
+    fault_start();
+    fence_start();
+    assertion_start();
+    arm_start(folder);
     stack_start();
     process_note_mappings();
     atomic_thread_fence(memory_order_release);

@@ -1,8 +1,8 @@
 /* The state of the recorder.
  *
  * The recorder lives in someone else's process. It holds no file descriptor, installs no signal
- * handler, and starts a thread only for --hang. Its one lock is never held over a call that can
- * wait for the GPU or for the dynamic loader. */
+ * handler, and starts threads only for --hang and during a dump. Its one lock is never held over a
+ * call that can wait for the GPU or for the dynamic loader. */
 #ifndef CURE_WATCH_WATCH_H
 #define CURE_WATCH_WATCH_H
 
@@ -27,7 +27,6 @@ struct watch {
 
     _Atomic uint32_t *frame_index;
     _Atomic uint32_t native_root, python_root;
-    struct map modules; /* of those loaded, by the address of their program headers */
 
     _Atomic layout_epoch epoch;
     struct map contexts, streams, primary_contexts, event_streams, event_epochs;
@@ -42,11 +41,11 @@ struct watch {
     struct map allocations; /* slots of the live ones, plus 1, by address */
     uint32_t first_freed, last_freed, freed_count;
     uint64_t allocation_count;
+    bool has_variables;
 
     struct map failures; /* slots, plus 1, by the hash of what folds them */
 
     _Atomic bool faulted; /* a call has returned a sticky status, so no launch is recorded */
-    _Atomic int dumped;   /* the status that a dump of a fault stands for, or 0 */
 
     char path[PATH_MAX]; /* of the file; empty when it is only memory */
 };
@@ -56,7 +55,7 @@ struct thread {
     struct layout_thread *slot; /* NULL before its first call; `spare` if the table is full */
     bool inside;                /* of a watched call */
     bool runs_backward;         /* it is one of PyTorch's autograd threads */
-    unsigned calls;             /* that can wait */
+    bool skips_shim;            /* its next call goes to the driver itself */
     const void *forward_code;   /* the last Python code that was seen not to be autograd's */
     uintptr_t stack_start, stack_end;
     bool log_ended;

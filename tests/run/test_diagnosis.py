@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import os
 from pathlib import Path
 
 import pytest
@@ -143,3 +144,36 @@ def test_the_demo_is_the_report_in_the_readme(cure):
     report = cure("explain", "lookup.core", cwd=root / "examples").stdout
     assert "launched at lookup.cu:28" in report
     assert report in (root / "README.md").read_text()
+
+
+@pytest.mark.parametrize("size", [0, 3, 5000])
+@pytest.mark.parametrize("path", [".", "gpu.core"])
+def test_a_truncated_dump_does_not_hide_the_record(cure, restore, size, path):
+    folder = restore("after_free")
+    os.truncate(folder / "gpu.core", size)
+    (finding,) = cure.findings("explain", path, cwd=folder)
+    assert finding["name"] == "cudaErrorIllegalAddress"
+    assert "faults.cu:53" in map(place, finding["candidates"])
+    assert any("dump is of no use" in line for line in finding["evidence"])
+
+
+def test_memory_of_another_gpu_is_valid_once_peers_have_access(diagnose):
+    def move_to_a_peer(record):
+        record["allocations"][0]["device"] = 1
+        record["process"]["reaches_peers"] = True
+
+    assert {a["state"] for a in diagnose("wild_index", move_to_a_peer)["arguments"]} == {"live"}
+
+
+def test_says_nothing_of_memory_that_a_framework_got_at_the_next_try(cure, restore):
+    def fail_in_a_library(record):
+        for frame in record["frames"]:
+            frame["module"] = "/usr/lib/libframework.so"
+        record["process"].update(exited=1, exit_status=1)
+
+    def try_again(record):
+        fail_in_a_library(record)
+        record["allocations"][-1]["allocated"]["time"] = record["failures"][-1]["last_time"] + 1
+
+    assert len(cure.findings("explain", restore("out_of_memory", fail_in_a_library))) == 1
+    assert cure.findings("explain", restore("out_of_memory", try_again)) == []

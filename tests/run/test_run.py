@@ -3,28 +3,18 @@
 import json
 import lzma
 import os
-import pty
 import signal
 import stat
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("private")
+
 DUMPS = Path(__file__).parent.parent / "dump/dumps"
 WRITE_DUMP = 'cp "$0" "$(echo "$CUDA_COREDUMP_FILE" | sed "s/%h/$(uname -n)/; s/%p/$$/; s/%t/17/")"'
-
-
-@pytest.fixture(autouse=True)
-def private(tmp_path, monkeypatch):
-    """Runs each test in its own folder, and checks that cure leaves nothing behind."""
-    (tmp_path / "tmp").mkdir()
-    monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
-    monkeypatch.chdir(tmp_path)
-    yield
-    assert not list((tmp_path / "tmp").iterdir())
 
 
 @pytest.fixture
@@ -42,13 +32,6 @@ def faulting(tmp_path):
 def environment_under(cure, *options, env=None):
     lines = cure("run", *options, "--", "env", env=env).stdout.splitlines()
     return dict(line.split("=", 1) for line in lines if line.startswith("CUDA_"))
-
-
-def start(cure, script, **options):
-    """Starts a Python program under cure, and returns once it has printed a line."""
-    command = [*cure.command, "run", "--", sys.executable, "-u", "-c", script]
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
-    return process, process.stdout.readline()
 
 
 @pytest.mark.native
@@ -92,49 +75,6 @@ def test_refuses_a_wrong_command_line(cure, arguments):
     result = cure("run", *arguments)
     assert result.returncode == 2
     assert result.stderr.startswith("cure: ")
-
-
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"])
-def test_passes_signals_on(cure, name):
-    script = f"import signal,time; signal.signal(signal.{name}, lambda *_: exit(42)); print()"
-    # Python puts off a handler until the end of a sleep that the signal just missed.
-    process, _ = start(cure, script + "\nwhile True: time.sleep(0.1)")
-    process.send_signal(getattr(signal, name))
-    assert process.wait(30) == 42
-
-
-@pytest.mark.native
-def test_ctrl_c_reaches_the_command_once_on_its_terminal(cure):
-    script = (
-        "import os,signal,time; seen = []\n"
-        "signal.signal(signal.SIGINT, lambda *_: seen.append(1))\n"
-        "print(os.tcgetpgrp(0) == os.getpgrp(), flush=True)\n"
-        "while not seen: time.sleep(0.01)\n"
-        "time.sleep(0.3); exit(40 + len(seen))"
-    )
-    pid, terminal = pty.fork()
-    if pid == 0:
-        os.execvp(cure.command[0], [*cure.command, "run", "--", sys.executable, "-c", script])
-    assert os.read(terminal, 100).startswith(b"True")
-    os.write(terminal, b"\x03")
-    assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == 41
-
-
-def test_killing_cure_kills_the_command(cure, tmp_path):
-    environment = {**os.environ, "TMPDIR": str(tmp_path)}
-    process, _ = start(cure, "import time; print(); time.sleep(600)", env=environment)
-    process.kill()
-    assert process.communicate(timeout=30)[0] == ""
-
-
-@pytest.mark.native
-def test_answers_a_query_and_runs_on(cure):
-    script = "import sys; print(); sys.stdin.read()"
-    process, _ = start(cure, script, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
-    process.send_signal(signal.SIGRTMIN)
-    assert process.stderr.readline() == "cure: no process is waiting for the GPU\n"
-    process.stdin.close()
-    assert process.wait(30) == 0
 
 
 @pytest.mark.native
@@ -206,9 +146,9 @@ def test_runs_without_a_temporary_folder(cure):
     assert "unwatched" in result.stderr
 
 
-def test_arms_light_dumps_that_abort(cure):
+def test_asks_for_light_dumps_and_leaves_arming_them_to_the_recorder(cure):
     settings = environment_under(cure)
-    assert settings["CUDA_ENABLE_COREDUMP_ON_EXCEPTION"] == "1"
+    assert {name for name in settings if "ENABLE" in name or "PIPE" in name} == set()
     assert "skip_global_memory" in settings["CUDA_COREDUMP_GENERATION_FLAGS"]
     assert "skip_abort" not in settings["CUDA_COREDUMP_GENERATION_FLAGS"]
 
@@ -244,6 +184,8 @@ def test_finds_the_users_dump_and_leaves_it(cure, faulting, template):
 def test_takes_no_dump_when_asked_or_under_mps(cure, tmp_path):
     mps = {"CUDA_MPS_PIPE_DIRECTORY": str(tmp_path)}
     assert "CUDA_COREDUMP_FILE" not in environment_under(cure, "--no-dump")
+    assert "CUDA_COREDUMP_FILE" in environment_under(cure, env=mps)
+    os.mkfifo("control")
     assert "CUDA_COREDUMP_FILE" not in environment_under(cure, env=mps)
     assert "MPS" in cure("run", "--", "true", env=mps).stderr
 
@@ -257,14 +199,6 @@ def test_takes_no_dump_with_an_old_driver(cure, tmp_path):
     old = {"LD_LIBRARY_PATH": str(tmp_path)}
     assert "CUDA_COREDUMP_FILE" not in environment_under(cure, env=old)
     assert "CUDA 12.5" in cure("run", "--", "true", env=old).stderr
-
-
-@pytest.fixture
-def scene(build):
-    """Returns a command that runs on the recorder's stand-in for the driver."""
-    if os.environ.get("CURE_EMULATOR"):
-        pytest.skip("cure cannot start a program of the emulated processor")
-    return lambda *name: [build / "tests/bin/watch-scenes", *name]
 
 
 def test_ends_a_process_that_hangs(cure, scene):

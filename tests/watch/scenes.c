@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -191,6 +192,69 @@ SCENE(never_waits) {
     show(status);
 }
 
+SCENE(never_asks) {
+    LAUNCH(kernel("fault"), NULL, 0);
+}
+
+/* Loads the library that is named, as the driver loads a tool. */
+SCENE(profiled) {
+    if (dlsym(dlopen(command[2], RTLD_NOW), "InitializeInjection"))
+        go_wrong("assert");
+}
+
+SCENE(pointers) {
+    CUdeviceptr host = (uintptr_t)&host, unknown = 0x500000000000, variable;
+    cuModuleGetGlobal_v2(&variable, &(size_t){0}, NULL, "table");
+    memory = (CUdeviceptr[]){host, unknown, variable}[number];
+    LAUNCH(kernel("_Z5faultPfi"), NULL, 0);
+    exit(cuCtxSynchronize() != CUDA_SUCCESS);
+}
+
+/* Runs out of memory, and exits with the number. It tries for less if a word follows. */
+SCENE(runs_out) {
+    for (volatile size_t size = (size_t)1 << 31; cuMemAlloc_v2(&memory, size) && command[3];)
+        size /= 2;
+    exit(number);
+}
+
+static pthread_barrier_t meeting;
+
+static int hold_the_loader(__attribute__((unused)) struct dl_phdr_info *library,
+                           __attribute__((unused)) size_t size,
+                           __attribute__((unused)) void *unused) {
+    pthread_barrier_wait(&meeting);
+    pthread_barrier_wait(&meeting);
+    return 1;
+}
+
+static void *visit_libraries(void *unused) {
+    dl_iterate_phdr(hold_the_loader, NULL);
+    return unused;
+}
+
+/* Launches while another thread holds the dynamic loader's lock, and waits for this one. */
+SCENE(loader_busy) {
+    pthread_t other;
+    int (*launch_from_plugin)(void) = dlsym(dlopen(command[2], RTLD_NOW), "plugin_launch");
+    pthread_barrier_init(&meeting, NULL, 2);
+    pthread_create(&other, NULL, visit_libraries, NULL);
+    pthread_barrier_wait(&meeting);
+    show(LAUNCH(fill, NULL, 0));
+    show(launch_from_plugin());
+    pthread_barrier_wait(&meeting);
+    pthread_join(other, NULL);
+}
+
+/* Leaves a kernel running, says so, and becomes the rest of the command line, or else waits. */
+SCENE(leaves) {
+    LAUNCH(kernel("hang"), NULL, 0);
+    show(getpid());
+    fflush(stdout);
+    if (command[2])
+        execvp(command[2], command + 2);
+    pause();
+}
+
 SCENE(compiles) {
     LAUNCH(kernel("slow to compile"), NULL, 0);
     cuCtxSynchronize();
@@ -307,14 +371,17 @@ int main(int argc, char **argv) {
         const char *name;
         void (*play)(void);
     } scenes[] = {
-        ROW(basic),     ROW(forms),   ROW(reload),   ROW(completion),  ROW(allocations), ROW(churn),
-        ROW(failures),  ROW(graphs),  ROW(fault),    ROW(assertion),   ROW(asked_dump),  ROW(hang),
-        ROW(sleeps),    ROW(killed),  ROW(many),     ROW(threads),     ROW(forks),       ROW(execs),
-        ROW(coroutine), ROW(plugins), ROW(allocate), ROW(never_waits), ROW(compiles)};
+        ROW(basic),      ROW(forms),       ROW(reload),      ROW(completion), ROW(allocations),
+        ROW(churn),      ROW(failures),    ROW(graphs),      ROW(fault),      ROW(assertion),
+        ROW(asked_dump), ROW(hang),        ROW(sleeps),      ROW(killed),     ROW(many),
+        ROW(threads),    ROW(forks),       ROW(execs),       ROW(coroutine),  ROW(plugins),
+        ROW(allocate),   ROW(never_waits), ROW(compiles),    ROW(never_asks), ROW(profiled),
+        ROW(pointers),   ROW(runs_out),    ROW(loader_busy), ROW(leaves)};
     command = argv;
     number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
     cuInit(0);
-    cuDevicePrimaryCtxRetain(&context, 0);
+    if (cuDevicePrimaryCtxRetain(&context, 0) != CUDA_SUCCESS)
+        return 3;
     cuCtxSetCurrent(context);
     cuMemAlloc_v2(&memory, 4096);
     fill = kernel("_Z4fillPfi");

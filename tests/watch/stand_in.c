@@ -1,20 +1,16 @@
 #include "stand_in.h"
 
-#include <elf.h>
-#include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "format/dump.h"
+#include "stand_in_fault.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-enum { MEMORY = 1 << 30, THREAD_LIMIT = 1024, ERROR_DELAY_MS = 200, TIDYING_MS = 200 };
+enum { MEMORY = 1 << 30, THREAD_LIMIT = 1024 };
 
 struct kernel {
     char name[64];
@@ -24,25 +20,12 @@ struct kernel {
 
 #define PRIMARY ((CUcontext)0xc0)
 
-static bool skips_abort;
 static _Atomic bool hanging, primary_active;
-static _Atomic int sticky;
-static _Atomic int64_t sticky_at;
 static _Atomic uint64_t next_address = 0x700000000000, next_handle = 0x1000;
 static CUlogsCallback listener;
 static _Thread_local CUcontext current;
 static _Thread_local CUgraph capture;
 static _Thread_local CUgraphNode last_node;
-
-static int64_t now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-static CUresult state(void) {
-    return sticky && now_ms() >= sticky_at ? (CUresult)sticky : CUDA_SUCCESS;
-}
 
 static CUresult refuse(char *why) {
     char last[] = "Returning 1 (CUDA_ERROR_INVALID_VALUE) from somewhere";
@@ -55,83 +38,19 @@ static CUresult refuse(char *why) {
 
 static CUresult give_handle(void *handle) {
     *(uint64_t *)handle = atomic_fetch_add(&next_handle, 16);
-    return state();
-}
-
-static void write_dump(uint32_t exception) {
-    struct image {
-        Elf64_Ehdr header;
-        struct sm_row sm;
-        Elf64_Shdr sections[2];
-    } image = {{.e_ident = ELFMAG, .e_shoff = offsetof(struct image, sections), .e_shnum = 2},
-               {.exception = exception},
-               {[1] = {.sh_type = SHT_LOUSER + TABLE_SMS,
-                       .sh_offset = offsetof(struct image, sm),
-                       .sh_size = sizeof image.sm,
-                       .sh_entsize = sizeof image.sm}}};
-    char host[256], path[4096];
-    const char *pattern = getenv("CUDA_COREDUMP_FILE");
-    gethostname(host, sizeof host);
-    if (!pattern)
-        abort();
-    snprintf(path, sizeof path, "%.*s%s.%d.core", (int)strcspn(pattern, "%"), pattern, host,
-             getpid());
-    FILE *file = fopen(path, "w");
-    fwrite(&image, getenv("STAND_IN_SHORT_DUMP") ? sizeof image.header : sizeof image, 1, file);
-    fclose(file);
-}
-
-void stand_in_dump(void) {
-    write_dump(0);
-}
-
-static _Atomic bool tidying;
-
-static void *tidy_up(void *unused) {
-    while (now_ms() < sticky_at + TIDYING_MS)
-        continue;
-    tidying = false;
-    return unused;
-}
-
-__attribute__((destructor)) static void crash_if_tidying(void) {
-    if (tidying)
-        abort();
-}
-
-static void start_tidying(void) {
-    pthread_t thread;
-    tidying = true;
-    pthread_create(&thread, NULL, tidy_up, NULL);
-    pthread_setname_np(thread, "cuda-EvtHandlr");
-    pthread_detach(thread);
-}
-
-/* Does what driver 580 was seen to do. */
-static void fault(uint32_t exception) {
-    bool assertion = exception == 12;
-    if (!getenv("CUDA_COREDUMP_FILE")) {
-        sticky = assertion ? CUDA_ERROR_ASSERT : CUDA_ERROR_ILLEGAL_ADDRESS;
-        return;
-    }
-    write_dump(exception);
-    if (!skips_abort)
-        abort();
-    sticky_at = getenv("STAND_IN_HIDES") ? INT64_MAX : now_ms() + ERROR_DELAY_MS;
-    sticky = assertion ? CUDA_ERROR_LAUNCH_FAILED : CUDA_ERROR_ILLEGAL_ADDRESS;
-    if (getenv("STAND_IN_TIDIES"))
-        start_tidying();
+    return fault_status();
 }
 
 static CUresult finish(void) {
     while (hanging)
         pause();
-    return state();
+    return fault_status();
 }
 
 static CUresult launch(const struct kernel *kernel, unsigned threads) {
-    if (state() || !kernel)
-        return kernel ? state() : CUDA_ERROR_INVALID_HANDLE;
+    fault_meet_launch();
+    if (fault_status() || !kernel)
+        return kernel ? fault_status() : CUDA_ERROR_INVALID_HANDLE;
     if (threads > THREAD_LIMIT)
         return refuse((char[]){"too many threads"});
     if (capture)
@@ -141,7 +60,7 @@ static CUresult launch(const struct kernel *kernel, unsigned threads) {
     if (kernel->hangs)
         hanging = true;
     if (kernel->exception)
-        fault(kernel->exception);
+        fault_raise(kernel->exception);
     return getenv("CUDA_LAUNCH_BLOCKING") ? finish() : CUDA_SUCCESS;
 }
 
@@ -156,8 +75,7 @@ static CUresult look_up(const char *symbol, void **function, uint64_t flags) {
 }
 
 CUresult cuInit(unsigned flags) {
-    const char *dump_flags = getenv("CUDA_COREDUMP_GENERATION_FLAGS");
-    skips_abort = dump_flags && strstr(dump_flags, "skip_abort");
+    fault_configure();
     return CUDA_SUCCESS;
 }
 
@@ -167,7 +85,7 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     struct kernel *kernel = module ? (struct kernel *)module : &kernels[count++ % 64];
     snprintf(kernel->name, sizeof kernel->name, "%s", name);
     kernel->hangs = strcmp(name, "hang") == 0;
-    kernel->exception = strcmp(name, "fault") == 0 ? 14 : strcmp(name, "assert") == 0 ? 12 : 0;
+    kernel->exception = strstr(name, "fault") ? 14 : strcmp(name, "assert") == 0 ? 12 : 0;
     *function = (CUfunction)kernel;
     return CUDA_SUCCESS;
 }
@@ -183,7 +101,7 @@ CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size) {
     if (size > MEMORY)
         return CUDA_ERROR_OUT_OF_MEMORY;
     *address = atomic_fetch_add(&next_address, (size + 4095) / 4096 * 4096 + 4096);
-    return state();
+    return fault_status();
 }
 
 CUresult cuDriverGetVersion(int *driver_version) {
@@ -207,14 +125,16 @@ CUresult cuLogsRegisterCallback(CUlogsCallback callback_func, void *user_data,
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-    *value = THREAD_LIMIT;
+    *value = attribute == CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS
+                 ? getenv("STAND_IN_HMM") != NULL
+                 : THREAD_LIMIT;
     return CUDA_SUCCESS;
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
     primary_active = true;
     *context = PRIMARY;
-    return CUDA_SUCCESS;
+    return fault_create_context();
 }
 
 CUresult cuDevicePrimaryCtxReset_v2(CUdevice device) {
@@ -282,7 +202,7 @@ CUresult cuMemGetInfo_v2(size_t *free_bytes, size_t *total_bytes) {
 }
 
 CUresult cuMemFree_v2(CUdeviceptr address) {
-    return address % 4096 ? refuse((char[]){"not a start"}) : state();
+    return address % 4096 ? refuse((char[]){"not a start"}) : fault_status();
 }
 
 CUresult cuMemMap(CUdeviceptr address, size_t size, size_t offset, unsigned long long handle,
@@ -295,11 +215,11 @@ CUresult cuMemUnmap(CUdeviceptr address, size_t size) {
 }
 
 CUresult cuMemcpyHtoD_v2(CUdeviceptr dst_device, const void *src_host, size_t size) {
-    return size > 4096 ? refuse((char[]){"too long"}) : state();
+    return size > 4096 ? refuse((char[]){"too long"}) : fault_status();
 }
 
 CUresult cuMemsetD8_v2(CUdeviceptr dst_device, unsigned char value, size_t count) {
-    return state();
+    return fault_status();
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
@@ -316,7 +236,7 @@ CUresult cuStreamSynchronize(CUstream stream) {
 }
 
 CUresult cuStreamQuery(CUstream stream) {
-    return hanging ? CUDA_ERROR_NOT_READY : state();
+    return hanging ? CUDA_ERROR_NOT_READY : fault_status();
 }
 
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
@@ -324,7 +244,18 @@ CUresult cuEventCreate(CUevent *event, unsigned flags) {
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
-    return state();
+    return fault_status();
+}
+
+CUresult cuEventQuery(CUevent event) {
+    return fault_suspends_context() ? CUDA_ERROR_NOT_READY : fault_status();
+}
+
+CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size, CUmodule module,
+                              const char *name) {
+    *address = 0x600000000000;
+    *size = 64;
+    return CUDA_SUCCESS;
 }
 
 CUresult cuEventSynchronize(CUevent event) {
@@ -398,7 +329,7 @@ CUresult cuGraphDestroy(CUgraph graph) {
 }
 
 CUresult cuGraphLaunch(CUgraphExec graph_exec, CUstream stream) {
-    return state();
+    return fault_status();
 }
 
 CUresult cuLaunchKernel_ptsz(CUfunction function, unsigned grid_dim_x, unsigned grid_dim_y,
@@ -430,7 +361,7 @@ CUresult cuStreamWriteValue64_v2(CUstream stream, CUdeviceptr address, uint64_t 
     /* The one flag there is belongs to the function's first version. */
     if (flags != 0 || getenv("STAND_IN_REFUSES_MARKS"))
         return CUDA_ERROR_INVALID_VALUE;
-    if (!hanging && !state())
+    if (!hanging && !fault_status())
         *(_Atomic uint64_t *)address = value;
-    return state();
+    return fault_status();
 }

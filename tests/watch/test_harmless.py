@@ -3,7 +3,6 @@
 import ctypes.util
 import re
 import resource
-import signal
 import subprocess
 from collections import Counter
 
@@ -39,7 +38,8 @@ def test_it_exports_only_its_hooks_and_needs_only_libc(watch):
         return subprocess.check_output([*command, watch.recorder], text=True)
 
     symbols = {row.split()[-1] for row in listed("nm", "-D", "--defined-only").splitlines()}
-    assert {s for s in symbols if not s.startswith(("cu", "_"))} == {"dlsym", "dlclose"}
+    of_libc = {"dlsym", "dlclose", "poll", "vfprintf", "exit"}
+    assert {s for s in symbols if not s.startswith(("cu", "_"))} == of_libc
     needed = re.findall(r"NEEDED.*\[(.*?)[.-]", listed("readelf", "-d"))
     assert {n for n in needed if not n.endswith("san")} <= {"libc", "libdl", "libpthread", "ld"}
 
@@ -132,9 +132,39 @@ def test_a_dump_that_was_asked_for_is_no_fault(watch):
     assert watch.run("watch-scenes", "asked_dump", dumps=True).stdout.startswith("0\n710\n")
 
 
-def test_a_program_does_not_exit_under_the_threads_that_dumped(watch):
-    done = watch.run("watch-scenes", "fault", dumps=True, env={"STAND_IN_TIDIES": "1"})
-    assert (done.returncode, done.stdout[:4]) == (0, "700\n")
+def test_a_program_that_never_asks_exits_as_it_does_alone(watch):
+    record = watch.record("watch-scenes", "never_asks", dumps=True)
+    assert (record["dump"]["status"], "fault" in record) == (700, False)
+    assert len(list(watch.folder.glob("*.core"))) == 1
+
+
+@pytest.mark.parametrize(("scene", "status"), [("fault", "700"), ("assertion", "710")])
+def test_a_dump_that_fails_changes_no_status(watch, scene, status):
+    done = watch.run("watch-scenes", scene, dumps=True, env={"STAND_IN_NO_DUMP": "1"})
+    assert (done.returncode, done.stdout.split()[:2]) == (0, [status] * 2)
+    assert list(watch.folder.glob("*.core")) == []
+
+
+def test_no_dump_is_taken_beside_a_profiler(watch, build):
+    profiler = build / "tests/lib/libwatch-profiler.so"
+    assert watch.run("watch-scenes", "profiled", profiler, dumps=True).stdout.startswith("710\n")
+    assert "profiler" in watch.read()["dump"]["obstacle"]
+    assert list(watch.folder.glob("*.core")) == []
+
+
+def test_a_launch_does_not_wait_for_the_dynamic_loader(watch, build):
+    done = watch.run("watch-scenes", "loader_busy", build / "tests/lib/libwatch-plugin.so")
+    assert (done.returncode, done.stdout) == (0, "0\n1\n")
+    record = watch.read()
+    assert all(record.lines(launch, "scenes.c") for launch in record["launches"])
+
+
+@pytest.mark.parametrize("order", ["{quota}:{recorder}", "{recorder}:{quota}"])
+def test_another_shim_keeps_working(watch, build, order):
+    preload = order.format(quota=build / "tests/lib/libwatch-quota.so", recorder=watch.recorder)
+    done = watch.run("watch-scenes", "allocate", env={"LD_PRELOAD": preload})
+    assert done.stdout.split() == ["0", "0", "2", "2"]
+    assert len(watch.read()["allocations"]) == 3
 
 
 def test_a_dump_that_is_cut_short_hides_no_fault(watch):
@@ -142,15 +172,24 @@ def test_a_dump_that_is_cut_short_hides_no_fault(watch):
     assert done.stdout.startswith("700\n")
 
 
-def test_a_fault_that_the_driver_goes_on_hiding_ends_the_process(watch):
+def test_a_fault_that_the_driver_goes_on_hiding_is_returned(watch):
     done = watch.run("watch-scenes", "fault", dumps=True, env={"STAND_IN_HIDES": "1"})
-    assert (done.returncode, done.stdout) == (-signal.SIGABRT, "")
-    assert "the driver hides it" in done.stderr
+    assert (done.returncode, done.stdout[:4]) == (0, "700\n")
 
 
-def test_a_process_that_is_not_watched_keeps_the_abort(watch):
+def test_a_process_that_is_not_watched_is_not_dumped(watch):
     done = watch.run("watch-scenes", "fault", dumps=True, env={"LD_PRELOAD": ""})
-    assert done.returncode == -signal.SIGABRT
+    assert (done.returncode, done.stdout[:4], list(watch.folder.iterdir())) == (0, "700\n", [])
+
+
+def test_the_stand_in_hides_a_fault_from_a_process_that_arms_dumps_alone(watch):
+    armed = {
+        "LD_PRELOAD": "",
+        "CUDA_ENABLE_COREDUMP_ON_EXCEPTION": "1",
+        "CUDA_COREDUMP_FILE": "/dev/null",
+        "CUDA_COREDUMP_GENERATION_FLAGS": "skip_abort",
+    }
+    assert not watch.run("watch-scenes", "fault", env=armed).stdout.startswith("700")
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ class Watch:
             **(env or {}),
         }
         if dumps:
-            armed["CUDA_ENABLE_COREDUMP_ON_EXCEPTION"] = "1"
+            armed["CURE_WATCH_DUMPS"] = "continue"
             armed["CUDA_COREDUMP_FILE"] = f"{self.folder}/%h.%p.core"
             armed["CUDA_COREDUMP_GENERATION_FLAGS"] = DUMP_FLAGS
         start = [program]

@@ -119,11 +119,11 @@ static int by_number(const void *a, const void *b) {
 }
 
 static void read_allocations(record *self, struct layout *file) {
-    static const enum record_memory kinds[] = {[MEMORY_DEVICE] = RECORD_DEVICE,
-                                               [MEMORY_MANAGED] = RECORD_MANAGED,
-                                               [MEMORY_PINNED] = RECORD_PINNED,
-                                               [MEMORY_POOL] = RECORD_POOL,
-                                               [MEMORY_MAPPED] = RECORD_MAPPED};
+    static const enum record_memory kinds[] = {
+        [MEMORY_DEVICE] = RECORD_DEVICE,    [MEMORY_MANAGED] = RECORD_MANAGED,
+        [MEMORY_PINNED] = RECORD_PINNED,    [MEMORY_POOL] = RECORD_POOL,
+        [MEMORY_MAPPED] = RECORD_MAPPED,    [MEMORY_VARIABLE] = RECORD_VARIABLE,
+        [MEMORY_IMPORTED] = RECORD_IMPORTED};
     uint32_t count = layout_used(&file->header.allocations);
     qsort(file->allocations, count, sizeof *file->allocations, by_number);
     for (const struct layout_allocation *raw = file->allocations; raw < file->allocations + count;
@@ -217,6 +217,32 @@ static void read_omissions(record *self, const struct layout *file) {
             g_ptr_array_add(self->omissions, (void *)words[i]);
 }
 
+static void read_header(record *self, const struct layout_header *header) {
+    static const char *const obstacles[] = {
+#define X(name, words) words,
+        LAYOUT_OBSTACLES(X)
+#undef X
+    };
+    self->process = (struct record_process){.host = header->host,
+                                            .pid = header->pid,
+                                            .rank = header->rank,
+                                            .command = header->command,
+                                            .started = header->started,
+                                            .driver_version = header->driver_version,
+                                            .launches = header->launches.count,
+                                            .exited = header->exited,
+                                            .exit_status = header->exit_status,
+                                            .reaches_host = header->reaches_host,
+                                            .reaches_peers = header->reaches_peers};
+    const struct layout_dump *dump = &header->dump;
+    self->dump = (struct record_dump){
+        .began = dump->began,
+        .status = dump->status,
+        .armed = dump->armed,
+        .obstacle = dump->obstacle < G_N_ELEMENTS(obstacles) ? obstacles[dump->obstacle] : NULL};
+    self->assertion = *header->assertion ? assertion_parse(self, header->assertion) : NULL;
+}
+
 bool mapped_read(record *self, int descriptor, GError **error) {
     struct layout *file = self->store->file = snapshot_take(descriptor, error);
     if (!file)
@@ -225,11 +251,7 @@ bool mapped_read(record *self, int descriptor, GError **error) {
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     self->store->symbols = symbols_new();
 
-    const struct layout_header *header = &file->header;
-    self->process =
-        (struct record_process){header->host,          header->pid,     header->rank,
-                                header->command,       header->started, header->driver_version,
-                                header->launches.count};
+    read_header(self, &file->header);
     read_launches(self, file);
     read_allocations(self, file);
     read_failures(self, file);

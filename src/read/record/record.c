@@ -121,6 +121,11 @@ record *record_open(const char *path, GError **error) {
     return self;
 }
 
+bool record_has_fault(const record *self) {
+    return self->fault || self->assertion || self->dump.status ||
+           (self->dump.began && !self->process.stuck);
+}
+
 const GArray *record_stack(record *self, record_stack_id id) {
     GArray *stacks = self->store->stacks;
     struct stored_stack *stack =

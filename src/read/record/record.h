@@ -37,6 +37,28 @@ struct record_process {
     int64_t started;    /* at the first driver call */
     int driver_version; /* 13000 for CUDA 13.0, or 0 */
     uint64_t launches;  /* ever made, which is the number of the last one */
+    int64_t exited;     /* 0 if it runs, was killed or called exec() */
+    int exit_status;
+    bool stuck;         /* cure ended it, for waiting on a kernel that did not end */
+    bool reaches_host;  /* its GPU can use any of the host's memory, as with HMM or on a GH200 */
+    bool reaches_peers; /* one of its GPUs was given access to another's memory */
+};
+
+/* What the recorder knows of the process's core dump. */
+struct record_dump {
+    int64_t began;        /* 0 unless the driver began one that may be of a fault */
+    int status;           /* of a fault that the recorder found, seen by the program or not */
+    bool armed;           /* by the recorder, not by the user */
+    const char *obstacle; /* why there could be none */
+};
+
+/* The first failed assertion that the driver printed. */
+struct record_assertion {
+    const char *file;
+    int line;
+    const char *function; /* as the compiler spells it, perhaps with its parameters */
+    uint32_t block[3], thread[3];
+    const char *text;
 };
 
 struct record_argument {
@@ -75,9 +97,11 @@ struct record_launch {
 enum record_memory {
     RECORD_DEVICE,
     RECORD_MANAGED,
-    RECORD_PINNED, /* host memory, allocated by the driver or registered with it */
-    RECORD_POOL,   /* stream-ordered, so launches made before its free may still use it */
-    RECORD_MAPPED, /* by cuMemMap */
+    RECORD_PINNED,   /* host memory, allocated by the driver or registered with it */
+    RECORD_POOL,     /* stream-ordered, so launches made before its free may still use it */
+    RECORD_MAPPED,   /* by cuMemMap */
+    RECORD_VARIABLE, /* of a module: __device__, __constant__ or __managed__ */
+    RECORD_IMPORTED, /* from another process or another API */
 };
 
 /* When and where memory was allocated or freed. */
@@ -139,6 +163,8 @@ typedef struct record {
 
     /* The first call that returned a sticky status, or NULL. It is not among the failures. */
     const struct record_failure *fault;
+    struct record_dump dump;
+    const struct record_assertion *assertion; /* or NULL */
 
     bool launches_lost;    /* some that are not known to be complete are no longer kept */
     bool allocations_lost; /* some live ones were not kept */
@@ -158,6 +184,13 @@ record *record_read(int file, GError **error);
 record *record_open(const char *path, GError **error);
 void record_free(record *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(record, record_free)
+
+/* Tells whether the record shows that a kernel faulted, whether or not the program saw it. */
+bool record_has_fault(const record *self);
+
+static inline bool record_has_succeeded(const record *self) {
+    return self->process.exited && self->process.exit_status == 0;
+}
 
 /* Returns an array of struct record_frame, innermost first, which is empty for stack 0. It starts
  * at the caller of the driver. Python's frames take the place of the interpreter's and of all that
@@ -185,9 +218,9 @@ bool record_keep(record *self, const char *path, GError **error);
 /* The state of a running process. Compare two to see what happened between them. */
 struct record_pulse {
     int pid;
-    bool faulted;         /* a call has returned a sticky status */
+    bool faulted;         /* a kernel has faulted, or is being dumped */
     bool outstanding;     /* some launch is not known to be complete; it may well be */
-    bool exact;           /* `outstanding` and `completions` follow the GPU, 0.1 s late at most */
+    bool exact;           /* `outstanding` and `completions` follow the GPU, 0.2 s late at most */
     uint64_t launches;    /* grows with each launch and replay */
     uint64_t completions; /* grows when more work is known to be complete */
     uint64_t not_ready;   /* grows with each query that is answered "not ready" */

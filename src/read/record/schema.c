@@ -13,8 +13,9 @@ enum form {
     FORM_NAME, /* a string that is never NULL */
     FORM_STRINGS,
     FORM_OBJECT,
+    FORM_PART, /* an object that may be absent */
     FORM_ARRAY,
-    FORM_FAULT,
+    FORM_POINTER,
     FORM_ARGUMENTS,
 };
 
@@ -26,12 +27,13 @@ struct member {
 };
 
 struct schema {
+    size_t size;
     const struct member *members; /* up to one without a name */
 };
 
 #define SCHEMA(...)                                                                                \
     {                                                                                              \
-        (const struct member[]) {                                                                  \
+        sizeof(FACTS), (const struct member[]) {                                                   \
             __VA_ARGS__, {                                                                         \
                 0                                                                                  \
             }                                                                                      \
@@ -52,7 +54,19 @@ const struct schema schema_frame = SCHEMA(
 #define FACTS struct record_process
 static const struct schema process = SCHEMA(
     AS(NAME, host), AS(INT, pid), AS(INT, rank), AS(NAME, command), AS(INT64, started),
-    AS(INT, driver_version), AS(INT64, launches));
+    AS(INT, driver_version), AS(INT64, launches), AS(INT64, exited), AS(INT, exit_status),
+    AS(BOOL, stuck), AS(BOOL, reaches_host), AS(BOOL, reaches_peers));
+#undef FACTS
+
+#define FACTS struct record_dump
+static const struct schema dump = SCHEMA(
+    AS(INT64, began), AS(INT, status), AS(BOOL, armed), AS(STRING, obstacle));
+#undef FACTS
+
+#define FACTS struct record_assertion
+static const struct schema assertion = SCHEMA(
+    AS(NAME, file), AS(INT, line), AS(NAME, function), AS(TRIPLE, block), AS(TRIPLE, thread),
+    AS(NAME, text));
 #undef FACTS
 
 #define FACTS struct record_launch
@@ -95,16 +109,16 @@ static const struct schema mapping = SCHEMA(AS(INT64, start), AS(INT64, end), AS
 const struct schema schema_record = SCHEMA(
     OF(OBJECT, process, process), OF(ARRAY, launches, schema_launch),
     OF(ARRAY, allocations, allocation), OF(ARRAY, failures, failure), OF(ARRAY, waits, wait),
-    OF(ARRAY, mappings, mapping), AS(STRINGS, omissions), OF(FAULT, fault, failure),
+    OF(ARRAY, mappings, mapping), AS(STRINGS, omissions), OF(POINTER, fault, failure),
+    OF(PART, dump, dump), OF(POINTER, assertion, assertion),
     AS(BOOL, launches_lost), AS(BOOL, allocations_lost));
 #undef FACTS
 /* clang-format on */
 
-static const char *const memory_names[] = {[RECORD_DEVICE] = "device",
-                                           [RECORD_MANAGED] = "managed",
-                                           [RECORD_PINNED] = "pinned",
-                                           [RECORD_POOL] = "pool",
-                                           [RECORD_MAPPED] = "mapped"};
+static const char *const memory_names[] = {
+    [RECORD_DEVICE] = "device",    [RECORD_MANAGED] = "managed", [RECORD_PINNED] = "pinned",
+    [RECORD_POOL] = "pool",        [RECORD_MAPPED] = "mapped",   [RECORD_VARIABLE] = "variable",
+    [RECORD_IMPORTED] = "imported"};
 
 static json_t *write_string(const char *string) {
     g_autofree char *valid = string ? g_utf8_make_valid(string, -1) : NULL;
@@ -164,10 +178,11 @@ static json_t *write_member(const struct member *member, const void *at) {
     case FORM_STRINGS:
         return write_strings(*(GPtrArray *const *)at);
     case FORM_OBJECT:
+    case FORM_PART:
         return schema_write(member->schema, at);
     case FORM_ARRAY:
         return write_array(member->schema, *(GArray *const *)at);
-    case FORM_FAULT:
+    case FORM_POINTER:
         return *(void *const *)at ? schema_write(member->schema, *(void *const *)at) : NULL;
     case FORM_ARGUMENTS:
         return write_arguments(at);
@@ -251,11 +266,12 @@ static bool read_member(const struct member *member, json_t *value, void *at, re
     case FORM_STRINGS:
         return json_is_array(value) && read_strings(value, *(GPtrArray **)at, owner);
     case FORM_OBJECT:
+    case FORM_PART:
         return schema_read(member->schema, value, at, owner);
     case FORM_ARRAY:
         return schema_read_all(member->schema, value, *(GArray **)at, owner);
-    case FORM_FAULT:
-        *(void **)at = store_alloc(owner, sizeof(struct record_failure));
+    case FORM_POINTER:
+        *(void **)at = store_alloc(owner, member->schema->size);
         return schema_read(member->schema, value, *(void **)at, owner);
     case FORM_ARGUMENTS:
         return json_is_array(value) && read_arguments(value, at, owner);

@@ -72,6 +72,10 @@ bool record_arm(const struct record_setup *setup, char ***environment, GError **
     set(environment, WATCH_FOLDER, setup->folder);
     set(environment, WATCH_TRACE, setup->trace ? "1" : NULL);
     set(environment, WATCH_PROGRESS, setup->progress ? "1" : NULL);
+    set(environment, WATCH_DUMPS,
+        !setup->dumps   ? NULL
+        : setup->aborts ? WATCH_DUMPS_ABORT
+                        : WATCH_DUMPS_CONTINUE);
     set(environment, WATCH_FAIL, rules);
     return true;
 }

@@ -17,6 +17,9 @@ struct record_setup {
     /* Marks every launch, so that a pulse follows the GPU while the host waits. Slows launches. */
     bool progress;
 
+    /* Has the recorder arm dumps, and lets the driver abort the process after one. */
+    bool dumps, aborts;
+
     /* Ends with NULL, or is NULL. `cuMemAlloc=OUT_OF_MEMORY` fails every such call of a process,
      * `cuMemAlloc:3=...` the third, and `cuMemAlloc:3+=...` the third and all later ones. */
     const char *const *fail_rules;

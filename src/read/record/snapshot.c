@@ -77,6 +77,7 @@ struct layout *snapshot_take(int file, GError **error) {
         return NULL;
     TERMINATE(copy->header.host);
     TERMINATE(copy->header.command);
+    TERMINATE(copy->header.assertion);
     TERMINATE(copy->text);
     terminate_failure(&copy->header.fault);
     for (uint32_t i = 0; i < layout_used(&copy->header.failures); i++)
@@ -110,7 +111,7 @@ static bool is_launch(enum function function) {
 static struct record_pulse feel(struct layout *copy) {
     const struct layout_header *header = &copy->header;
     struct record_pulse pulse = {.pid = header->pid,
-                                 .faulted = header->fault.count != 0,
+                                 .faulted = header->fault.count != 0 || header->dump.began != 0,
                                  .exact = header->exact != 0,
                                  .launches = header->launches.count,
                                  .completions = header->completions,

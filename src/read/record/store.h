@@ -49,6 +49,9 @@ struct record_launch mapped_launch(record *self, const struct layout_launch *ent
 GArray *mapped_resolve(record *self, struct layout_stack stack);
 GArray *mapped_expand(record *self, uint64_t graph, uint64_t last_node, bool *whole);
 
+/* Returns what the driver's line says, or NULL if it is not that of an assertion. */
+const struct record_assertion *assertion_parse(record *self, const char *line);
+
 /* The copy that record_keep() writes. */
 bool kept_recognize(const void *start, size_t size);
 bool kept_read(record *self, int file, GError **error);

@@ -1,0 +1,216 @@
+#include "run/run.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "read/record/setup.h"
+#include "report/terminal.h"
+#include "report/text.h"
+#include "run/collect.h"
+#include "run/folder.h"
+#include "run/keep.h"
+#include "run/swap.h"
+
+enum { HANG_POLL_MS = 100, SWEEP_MS = 1000 };
+
+struct run {
+    const struct run_options *options;
+    char *program; /* the command's file, if there is one */
+    char *folder;  /* NULL if it could not be made */
+    char **environment;
+    struct dumps dumps;
+    GPtrArray *report_folders; /* absolute */
+};
+
+static void clear(struct run *self) {
+    if (self->folder)
+        folder_remove(self->folder);
+    dumps_clear(&self->dumps);
+    g_ptr_array_unref(self->report_folders);
+    g_strfreev(self->environment);
+    g_free(self->folder);
+    g_free(self->program);
+}
+
+/* Returns the folder of the recorder and the open runtime, or a link to it in our own folder if its
+ * path cannot be preloaded. */
+static char *private_libraries(const struct run *self) {
+    g_autofree char *cure = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *bin = g_path_get_dirname(cure ? cure : ".");
+    g_autofree char *libraries = g_canonicalize_filename(CURE_PRIVATE_LIBDIR, bin);
+    g_autofree char *link = self->folder ? g_build_filename(self->folder, "lib", NULL) : NULL;
+    bool linked = link && strpbrk(libraries, PRELOAD_SEPARATORS) && symlink(libraries, link) == 0;
+    return linked ? g_steal_pointer(&link) : g_steal_pointer(&libraries);
+}
+
+/* Returns whether dumps are to be taken. */
+static bool prepare_dumps(struct run *self) {
+    dumps_forget_outer(&self->environment);
+    const char *obstacle = self->options->no_dump ? NULL : dumps_obstacle(self->environment);
+    if (obstacle)
+        terminal_complain("running without GPU core dumps: %s", obstacle);
+    if (self->options->no_dump || obstacle)
+        return false;
+    dumps_prepare(&self->dumps, self->folder, &self->environment);
+    return true;
+}
+
+/* Returns false for a wrong command line. Trouble of any other kind must not keep the command from
+ * running, so it is only told. */
+static bool prepare_recorder(struct run *self, const char *libraries, bool dumps) {
+    g_autofree char *recorder = g_build_filename(libraries, "libcure-watch.so", NULL);
+    const struct record_setup setup = {
+        .recorder = recorder,
+        .folder = self->folder,
+        .trace = self->options->trace,
+        .progress = !isnan(self->options->hang_seconds),
+        .dumps = dumps,
+        .aborts = self->options->abort,
+        .fail_rules = (const char *const *)self->options->fail_rules,
+    };
+    g_autoptr(GError) error = NULL;
+    if (record_arm(&setup, &self->environment, &error))
+        return true;
+    bool bad_rule = g_error_matches(error, RECORD_ERROR, RECORD_ERROR_RULE);
+    terminal_complain("%s%s", bad_rule ? "" : "running without the recorder: ", error->message);
+    return !bad_rule;
+}
+
+static void prepare_report_folders(struct run *self) {
+    for (char **outer = self->options->outer_report_folders; outer && *outer; outer++)
+        if (access(*outer, W_OK) == 0)
+            g_ptr_array_add(self->report_folders, g_strdup(*outer));
+
+    const char *own = self->options->report_folder;
+    g_autofree char *absolute = own ? realpath(own, NULL) : NULL;
+    g_autoptr(GError) error = NULL;
+    if (!own || (absolute && g_ptr_array_find_with_equal_func(self->report_folders, absolute,
+                                                              g_str_equal, NULL)))
+        return;
+    char *made = keep_prepare(own, &error);
+    if (made)
+        g_ptr_array_add(self->report_folders, made);
+    else
+        terminal_complain("no report will be kept in %s: %s", own, error->message);
+}
+
+static void add_option(GString *options, const char *name, const char *value) {
+    g_autofree char *quoted = g_shell_quote(value);
+    g_string_append_printf(options, " %s %s", name, quoted);
+}
+
+/* An inner run takes over its part of the job, so it has to do what was asked of this one. */
+static void pass_on_options(struct run *self) {
+    const struct run_options *given = self->options;
+    g_autoptr(GString) options = g_string_new(NULL);
+    g_string_printf(options, "%s%s%s", given->no_dump ? " --no-dump" : "",
+                    given->abort ? " --abort" : "", given->trace ? " --trace" : "");
+    if (!isnan(given->hang_seconds))
+        g_string_append_printf(options, " --hang %g", given->hang_seconds);
+    for (char **rule = given->fail_rules; rule && *rule; rule++)
+        add_option(options, "--fail", *rule);
+    for (unsigned i = 0; i < self->report_folders->len; i++)
+        add_option(options, "--outer-report", self->report_folders->pdata[i]);
+    self->environment =
+        g_environ_setenv(self->environment, RUN_INHERITED_OPTIONS, options->str, true);
+}
+
+static bool prepare(struct run *self) {
+    g_autoptr(GError) error = NULL;
+    self->folder = folder_make(&error);
+    if (!self->folder)
+        terminal_complain("running the command unwatched: %s", error->message);
+    g_clear_error(&error);
+
+    g_autofree char *libraries = private_libraries(self);
+    self->program = g_find_program_in_path(self->options->command[0]);
+    if (self->options->runtime &&
+        !swap_runtime(self->program, libraries, &self->environment, &error))
+        terminal_complain("%s", error->message);
+    if (!self->folder)
+        return true;
+    if (!prepare_recorder(self, libraries, prepare_dumps(self)))
+        return false;
+    prepare_report_folders(self);
+    pass_on_options(self);
+    return true;
+}
+
+static bool is_cure(pid_t pid) {
+    g_autofree char *link = g_strdup_printf("/proc/%d/exe", pid);
+    g_autofree char *its = g_file_read_link(link, NULL);
+    g_autofree char *ours = g_file_read_link("/proc/self/exe", NULL);
+    return its && g_strcmp0(its, ours) == 0;
+}
+
+static void answer_query(const struct child *child, hang_watch *hangs) {
+    if (is_cure(child->pid))
+        kill(child->pid, CHILD_QUERY_SIGNAL);
+    else if (!hangs || !hang_watch_force(hangs))
+        terminal_complain("no process is waiting for the GPU");
+}
+
+/* The one event loop. Without a folder there is no collector. */
+static void wait_for_end(const struct run *self, struct child *child, struct collector *collector) {
+    bool timed = collector && !isnan(self->options->hang_seconds);
+    int changes = collector ? folder_listen(self->folder) : -1;
+    struct pollfd sources[] = {{child->signals, POLLIN}, {changes, POLLIN}};
+    for (;;) {
+        if (child_attend(child))
+            answer_query(child, collector ? collector->hangs : NULL);
+        if (child->ended)
+            break;
+        if (timed)
+            hang_watch_poll(collector->hangs, self->options->hang_seconds);
+        if (collector)
+            collector_sweep(collector);
+        poll(sources, G_N_ELEMENTS(sources), timed ? HANG_POLL_MS : SWEEP_MS);
+        for (char events[1 << 12]; read(changes, events, sizeof events) > 0;) {
+        }
+    }
+    close(changes);
+}
+
+static void watch(const struct run *self, struct child *child) {
+    struct collector collector = {.folder = self->folder,
+                                  .child = child,
+                                  .program = self->program,
+                                  .dumps = &self->dumps,
+                                  .hangs = hang_watch_new(self->folder),
+                                  .report_folders = self->report_folders};
+    collector_start(&collector);
+    wait_for_end(self, child, &collector);
+    collector_finish(&collector);
+    report_print_text(collector.findings, stderr);
+
+    /* Nothing saw to it that such a process was told of its fault. */
+    if (collector.has_unwatched_fault && child->status == 0) {
+        terminal_complain(
+            "the command exited with 0 after a fault that it never saw; exiting with 1");
+        child->status = W_EXITCODE(EXIT_FAILURE, 0);
+    }
+    hang_watch_free(collector.hangs);
+    collector_clear(&collector);
+}
+
+bool run_command(const struct run_options *options, struct child *child) {
+    struct run self = {.options = options,
+                       .environment = g_get_environ(),
+                       .report_folders = g_ptr_array_new_with_free_func(g_free)};
+    bool started = prepare(&self);
+    if (started && !child_start(child, options->command, self.environment)) {
+        terminal_complain("cannot start a process: %s", g_strerror(errno));
+        started = false;
+    }
+    if (started && self.folder)
+        watch(&self, child);
+    else if (started)
+        wait_for_end(&self, child, NULL);
+    clear(&self);
+    return started;
+}
