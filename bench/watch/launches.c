@@ -1,5 +1,6 @@
 /* A worker of overhead.py that launches an empty kernel. It answers each line "launch COUNT" with
- * the seconds that the host spent on one launch, and each line "memory" with its resident bytes. */
+ * the seconds that the host spent on one launch, each line "synchronize COUNT" with those of a
+ * launch and a wait for it, and each line "memory" with its resident bytes. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -41,6 +42,16 @@ static double time_launches(CUfunction kernel, long count) {
     return spent / (double)count;
 }
 
+static double time_round_trips(CUfunction kernel, long count) {
+    void *arguments[] = {&(uint64_t){1}, &(uint64_t){2}, &(uint32_t){3}};
+    double start = now();
+    for (long i = 0; i < count; i++) {
+        check(driver->cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, NULL, arguments, NULL));
+        check(driver->cuCtxSynchronize());
+    }
+    return (now() - start) / (double)count;
+}
+
 static long resident_bytes(void) {
     long pages = 0;
     FILE *file = fopen("/proc/self/statm", "r");
@@ -71,6 +82,8 @@ int main(void) {
     while (fgets(line, sizeof line, stdin)) {
         if (sscanf(line, "launch %ld", &count) == 1)
             printf("= %g\n", time_launches(kernel, count));
+        else if (sscanf(line, "synchronize %ld", &count) == 1)
+            printf("= %g\n", time_round_trips(kernel, count));
         else
             printf("= %ld\n", resident_bytes());
         fflush(stdout);

@@ -139,7 +139,8 @@ def main() -> None:
             )
         elif options.what == "launch":
             measure(
-                start(prefixes, launcher, options.copies), [("launch", 20_000, 500, options.rounds)]
+                start(prefixes, launcher, options.copies),
+                [("launch", 20_000, 500, options.rounds), ("synchronize", 1, 500, options.rounds)],
             )
         else:
             measure_memory([Worker(way, prefixes[way] + launcher) for way in ("plain", "recorder")])

@@ -258,6 +258,7 @@ struct layout_dump {
     _Atomic int64_t began;     /* 0 unless the driver began one that may be of a fault */
     _Atomic int32_t status;    /* of a fault that the recorder found, seen by the program or not */
     _Atomic uint32_t obstacle; /* enum layout_obstacle */
+    _Atomic uint32_t ended;    /* how many the driver has finished, or given up */
     _Atomic uint32_t armed;    /* by the recorder */
 };
 

@@ -96,9 +96,14 @@ static GPtrArray *poll_all(hang_watch *self) {
 
 /* A dump reads as truncated until its last byte is written. */
 static bool is_dumping(const struct watched_process *process) {
+    struct record_pulse now;
+    if (!process->dumping || folder_process_has_ended(process->record_path) ||
+        !record_take_pulse(process->record_path, &now, NULL) ||
+        now.dumps_ended != process->progress.dumps_ended)
+        return false;
     g_autofree char *path = process_file_name(process->record_path, DUMP_SUFFIX);
-    g_autoptr(dump) whole = process->dumping ? dump_open(path, NULL) : NULL;
-    return process->dumping && !whole && !folder_process_has_ended(process->record_path);
+    g_autoptr(dump) whole = dump_open(path, NULL);
+    return !whole;
 }
 
 /* Without the recorder's marks, a long queue of healthy kernels looks as still as a stuck one. Only

@@ -114,6 +114,8 @@ void fault_dump_starts(void) {
 
 void fault_driver_sleeps(void) {
     verdict.driver_works = false;
+    if (fault_state == FAULT_DUMPING)
+        watch.file->header.dump.ended++;
     fire(DRIVER_IDLE);
 }
 

@@ -1,6 +1,12 @@
+import fcntl
+import importlib.util
 import os
+import subprocess
+import sys
+from dataclasses import dataclass
 
 import pytest
+from answers import FAULTS
 
 
 @pytest.fixture
@@ -19,3 +25,48 @@ def scene(build):
     if os.environ.get("CURE_EMULATOR"):
         pytest.skip("cure cannot start a program of the emulated processor")
     return lambda *name: [build / "tests/bin/watch-scenes", *name]
+
+
+@dataclass
+class Outcome:
+    status: int
+    stdout: str
+    stderr: str
+    findings: list
+
+
+@pytest.fixture(scope="session")
+def compiled(nvcc, tmp_path_factory):
+    """Returns a program of tests/faults, built once for all workers."""
+    folder = tmp_path_factory.getbasetemp().parent
+
+    def program(name, *flags):
+        source = FAULTS / f"{name}.cu"
+        path = folder / "".join([name, *flags, f".{source.stat().st_mtime_ns}"])
+        with open(f"{path}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not path.exists():
+                subprocess.run([nvcc, "-arch=native", *flags, source, "-o", path], check=True)
+        return path
+
+    return program
+
+
+@pytest.fixture
+def watch(cure, tmp_path):
+    def run(*command, options=()):
+        result = cure("run", "--report", tmp_path / "kept", *options, "--", *command)
+        print(result.stdout[-2000:], result.stderr[-6000:])
+        findings = cure.findings("explain", tmp_path / "kept")
+        return Outcome(result.returncode, result.stdout, result.stderr, findings)
+
+    return run
+
+
+@pytest.fixture
+def python(need):
+    def command(file, *arguments, module="torch"):
+        need(importlib.util.find_spec(module), module)
+        return [sys.executable, FAULTS / file, *arguments]
+
+    return command

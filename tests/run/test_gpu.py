@@ -1,66 +1,17 @@
 """`cure run` on programs that go wrong on a real GPU, and on some that do not."""
 
-import fcntl
-import importlib.util
 import json
 import shutil
 import signal
 import subprocess
-import sys
 import time
-from dataclasses import dataclass
 
 import pytest
-from answers import FAULTS, answers, marked, place
+from answers import answers, marked, place
 
 pytestmark = pytest.mark.gpu
 
 PYTHON_CASES = ("triton_store", "embedding")
-
-
-@dataclass
-class Outcome:
-    status: int
-    stdout: str
-    stderr: str
-    findings: list
-
-
-@pytest.fixture(scope="session")
-def compiled(nvcc, tmp_path_factory):
-    """Returns a program of tests/faults, built once for all workers."""
-    folder = tmp_path_factory.getbasetemp().parent
-
-    def program(name, *flags):
-        source = FAULTS / f"{name}.cu"
-        path = folder / "".join([name, *flags, f".{source.stat().st_mtime_ns}"])
-        with open(f"{path}.lock", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not path.exists():
-                subprocess.run([nvcc, "-arch=native", *flags, source, "-o", path], check=True)
-        return path
-
-    return program
-
-
-@pytest.fixture
-def watch(cure, tmp_path):
-    def run(*command, options=()):
-        result = cure("run", "--report", tmp_path / "kept", *options, "--", *command)
-        print(result.stdout[-2000:], result.stderr[-6000:])
-        findings = cure.findings("explain", tmp_path / "kept")
-        return Outcome(result.returncode, result.stdout, result.stderr, findings)
-
-    return run
-
-
-@pytest.fixture
-def python(need):
-    def command(file, case, module="torch"):
-        need(importlib.util.find_spec(module), module)
-        return [sys.executable, FAULTS / file, case]
-
-    return command
 
 
 @pytest.fixture
@@ -186,7 +137,7 @@ def test_shows_where_the_memory_went(watch, compiled):
     ],
 )
 def test_names_the_line_in_other_frameworks(watch, python, case, module):
-    outcome = watch(*python("more_faults.py", case, module))
+    outcome = watch(*python("more_faults.py", case, module=module))
     assert outcome.status != 0
     assert outcome.findings[0]["kernel"]
     assert place(outcome.findings[0]["launch"]) == marked("more_faults.py", "launch", case)
@@ -197,7 +148,7 @@ def test_names_the_line_in_other_frameworks(watch, python, case, module):
     [("healthy_torch", "torch"), ("healthy_cupy", "cupy"), ("healthy_jax", "jax")],
 )
 def test_finds_nothing_in_a_healthy_framework(watch, python, case, module):
-    outcome = watch(*python("more_faults.py", case, module))
+    outcome = watch(*python("more_faults.py", case, module=module))
     assert (outcome.status, outcome.findings) == (0, [])
 
 

@@ -154,7 +154,10 @@ def test_only_a_failure_that_ended_its_process_outranks_a_fault(job, scene, argu
 )
 def test_blames_only_a_pointer_that_is_known_to_be_bad(job, scene, pointer, env, state, suspect):
     _, (finding,) = job(scene("pointers", pointer), "--no-dump", env=env)
-    assert (finding["arguments"][0]["state"], finding["arguments"][0]["suspect"]) == (state, suspect)
+    assert (finding["arguments"][0]["state"], finding["arguments"][0]["suspect"]) == (
+        state,
+        suspect,
+    )
 
 
 def test_a_reused_folder_shows_only_the_new_run_and_loses_nothing(cure, job, scene):

@@ -136,7 +136,9 @@ def test_does_not_stop_when_the_command_does_not(cure):
 @pytest.mark.native
 def test_what_the_command_closes_is_closed(cure):
     reader, writer = os.pipe()
-    script = f"import os, time; print(); os.close(0); os.close(1); os.close({writer}); time.sleep(600)"
+    script = (
+        f"import os, time; print(); os.close(0); os.close(1); os.close({writer}); time.sleep(600)"
+    )
     process, _ = start(cure, script, stdin=subprocess.PIPE, pass_fds=[writer])
     os.close(writer)
     assert (process.stdout.read(), os.read(reader, 1)) == ("", b"")

@@ -223,6 +223,7 @@ struct record_pulse {
     bool exact;           /* `outstanding` and `completions` follow the GPU, 0.2 s late at most */
     uint64_t launches;    /* grows with each launch and replay */
     uint64_t completions; /* grows when more work is known to be complete */
+    uint32_t dumps_ended; /* grows when the driver has finished a dump, or given it up */
     uint64_t not_ready;   /* grows with each query that is answered "not ready" */
 
     /* The earliest start among the calls that can wait for the GPU and have not come back, or 0. */

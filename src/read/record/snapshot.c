@@ -115,6 +115,7 @@ static struct record_pulse feel(struct layout *copy) {
                                  .exact = header->exact != 0,
                                  .launches = header->launches.count,
                                  .completions = header->completions,
+                                 .dumps_ended = header->dump.ended,
                                  .not_ready = header->not_ready};
     for (uint32_t i = 0; i < layout_used(&header->streams); i++) {
         const struct layout_stream *stream = &copy->streams[i];
