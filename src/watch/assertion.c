@@ -68,8 +68,6 @@ static void *flush(void *slot) {
 
 void assertion_start_flush(void) {
     struct layout_context context;
-    if (getenv("X_NOFLUSH"))
-        return;
     for (uint32_t i = 0; !reader.failed && stream_next_context(&i, &context);) {
         if (!stream_is_busy(&context))
             continue;
