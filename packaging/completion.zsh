@@ -25,6 +25,7 @@ run)
         '--report=[keep the report and its evidence]:folder:_files -/' \
         '--hang=[report a kernel that runs for this long]:seconds' \
         '--no-dump[take no GPU core dump]' \
+        '--abort[let the driver abort a process after its dump]' \
         '--trace[print each call of the driver]' \
         '*--fail=[make a call of the driver fail]:rule' \
         '--runtime[swap in the open CUDA runtime]' \

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <string>
 #include <thread>
+#include <unistd.h>
 #include <vector>
 
 constexpr long FAR = 1l << 36;
@@ -55,7 +56,7 @@ static void ask(const std::string &how, cudaStream_t stream, cudaEvent_t event) 
     if (how == "device") status = cudaDeviceSynchronize();
     if (how == "stream") status = cudaStreamSynchronize(stream);
     if (how == "event" && !(status = cudaEventRecord(event, stream))) status = cudaEventSynchronize(event);
-    while (how == "query" && status == cudaErrorNotReady) status = cudaStreamQuery(stream);
+    while (how == "query" && (status = cudaStreamQuery(stream)) == cudaErrorNotReady) usleep(100);
     if (how == "copy") status = cudaMemcpy(&value, memory, sizeof value, cudaMemcpyDeviceToHost);
     if (how == "free") status = cudaFree(memory);
     puts(how == "exit" ? "not asked" : cudaGetErrorName(status));
