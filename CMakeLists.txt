@@ -61,7 +61,7 @@ if(CURE_BUILD_COMMAND)
     target_link_libraries(cure_command PUBLIC cure_static PkgConfig::GLIB)
     target_compile_definitions(cure_command PUBLIC CURE_PRIVATE_LIBDIR="../${CURE_PRIVATE_DIR}"
                                                    ${CURE_GLIB_API})
-    foreach(part watch report read diagnose export run cli)
+    foreach(part recorder report read diagnose export run cli)
         add_subdirectory(src/${part})
     endforeach()
 endif()
@@ -74,8 +74,8 @@ if(CURE_BUILD_TESTS)
     endforeach()
     # Tests are built without the command only for Windows, which has no open runtime either.
     if(CURE_BUILD_COMMAND)
-        foreach(part tests/runtime tests/log tests/doctor tests/watch tests/record
-                     bench/runtime bench/watch)
+        foreach(part tests/runtime tests/log tests/doctor tests/recorder tests/record
+                     bench/runtime bench/recorder)
             add_subdirectory(${part})
         endforeach()
         cure_add_fuzzers()

@@ -49,7 +49,7 @@ if(CURE_BUILD_COMMAND)
     set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME command)
     # Always bin/, from where the command finds CURE_PRIVATE_DIR.
     install(TARGETS cure_cli DESTINATION bin)
-    install(TARGETS cure_watch DESTINATION ${CURE_PRIVATE_DIR})
+    install(TARGETS cure_recorder DESTINATION ${CURE_PRIVATE_DIR})
     install(FILES packaging/cure.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
     install(FILES packaging/completion.bash RENAME cure
             DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

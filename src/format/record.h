@@ -130,14 +130,14 @@ struct layout_context {
     uint64_t number;
     uint64_t handle; /* 0 once it is destroyed */
     layout_epoch launched, completed;
-    uint64_t marks, device_marks; /* see watch/progress.h */
+    uint64_t marks, device_marks; /* see recorder/intervene/progress.h */
     int32_t device;
 };
 
 struct layout_stream {
     uint64_t number, context, key;
     layout_epoch launched, completed;
-    layout_epoch marked, reached; /* see watch/progress.h */
+    layout_epoch marked, reached; /* see recorder/intervene/progress.h */
     layout_epoch lost;            /* of its last launch that has left the ring */
 };
 

@@ -24,7 +24,7 @@ def scene(build):
     """Returns a command that runs on the recorder's stand-in for the driver."""
     if os.environ.get("CURE_EMULATOR"):
         pytest.skip("cure cannot start a program of the emulated processor")
-    return lambda *name: [build / "tests/bin/watch-scenes", *name]
+    return lambda *name: [build / "tests/bin/recorder-scenes", *name]
 
 
 @dataclass

@@ -39,7 +39,7 @@ def test_names_an_assertion_by_its_text_when_the_driver_writes_no_dump(job, scen
 
 
 def test_says_why_there_is_no_dump_beside_a_profiler(job, scene, build):
-    result, _ = job(scene("profiled", build / "tests/lib/libwatch-profiler.so"))
+    result, _ = job(scene("profiled", build / "tests/lib/librecorder-profiler.so"))
     assert "no dump was taken: a profiler" in result.stderr
 
 

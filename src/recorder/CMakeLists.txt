@@ -1,0 +1,16 @@
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+add_library(cure_recorder MODULE ${sources})
+target_link_libraries(cure_recorder PRIVATE ${CURE_SYSTEM_LIBRARIES})
+# It unwinds its own frames, and must hand out its own functions even where a program defines others.
+target_compile_options(cure_recorder PRIVATE -fasynchronous-unwind-tables -fno-plt
+                       -ftls-model=initial-exec)
+target_link_options(cure_recorder PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
+set_target_properties(cure_recorder PROPERTIES
+    OUTPUT_NAME cure-watch
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CURE_PRIVATE_DIR})
+
+# A launch passes through a dozen files. The optimiser cannot see into the assembly of dlsym.c.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT across_files)
+set_target_properties(cure_recorder PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${across_files})
+set_source_files_properties(entry/dlsym.c PROPERTIES COMPILE_OPTIONS -fno-lto)

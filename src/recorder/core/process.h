@@ -1,0 +1,16 @@
+/* What the system tells of the watched process. The lock must not be held. */
+#ifndef CURE_RECORDER_CORE_PROCESS_H
+#define CURE_RECORDER_CORE_PROCESS_H
+
+#include "format/record.h"
+
+/* Fills in who the process is. */
+void process_describe(struct layout_header *header);
+
+/* Notes the process's readable mappings, in place of those noted before. */
+void process_note_mappings(void);
+
+/* Starts a detached thread that takes none of the program's signals. */
+bool process_start_thread(void *(*function)(void *), void *argument);
+
+#endif

@@ -1,0 +1,46 @@
+/* The functions of other libraries that the recorder stands in front of.
+ *
+ * A shim, such as a GPU quota, may be preloaded after the recorder and define some of the same
+ * functions. A call then goes on to the shim exactly if it would have without the recorder. */
+#ifndef CURE_RECORDER_CORE_SYMBOL_H
+#define CURE_RECORDER_CORE_SYMBOL_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+/* The sanitizers call dlsym() before they can run the code that they have instrumented. */
+#define EARLY __attribute__((no_sanitize("address", "thread", "undefined")))
+
+struct library {
+    const char *file;
+    void *_Atomic handle;  /* once it is found, it stays loaded */
+    _Atomic bool resolved; /* all its symbols have been looked up */
+};
+
+struct symbol {
+    struct library *library;
+    const char *name;
+    void *_Atomic next; /* a shim's function, or else the same as `own` */
+    void *_Atomic own;  /* the library's, or NULL if it has none */
+};
+
+typedef void *dlsym_function(void *handle, const char *name);
+
+/* Returns what a name would be without the recorder. */
+void *symbol_after_us(const char *name);
+
+/* Looks a symbol up, which takes the dynamic loader's lock unless its library is `resolved`.
+ * Returns `next` or `own`. With `load`, opens the library if nothing stands in for it. */
+__attribute__((cold)) void *symbol_resolve(struct symbol *symbol, bool next, bool load);
+
+static inline void *symbol_next(struct symbol *symbol) {
+    void *next = atomic_load_explicit(&symbol->next, memory_order_relaxed);
+    return next ? next : symbol_resolve(symbol, true, true);
+}
+
+static inline void *symbol_own(struct symbol *symbol) {
+    void *own = atomic_load_explicit(&symbol->own, memory_order_relaxed);
+    return own ? own : symbol_resolve(symbol, false, true);
+}
+
+#endif

@@ -1,0 +1,131 @@
+/* The way of a call through the recorder. It is compiled into each entry point, where the observer
+ * is a constant, so that a call runs only the code that concerns it. */
+#ifndef CURE_RECORDER_ENTRY_INTERCEPT_H
+#define CURE_RECORDER_ENTRY_INTERCEPT_H
+
+#include "recorder/entry/hook.h"
+#include "recorder/entry/start.h"
+#include "recorder/intervene/fault.h"
+#include "recorder/intervene/inject.h"
+#include "recorder/intervene/progress.h"
+#include "recorder/stack/stack.h"
+#include "recorder/track/failure.h"
+#include "recorder/track/memory.h"
+#include "recorder/track/stream.h"
+#include "recorder/track/trace.h"
+
+#define INTERCEPT __attribute__((always_inline)) static inline
+#define SELDOM(condition) __builtin_expect(!!(condition), false)
+
+INTERCEPT void announce(const struct call *call, const struct observer *observer) {
+    self.slot->function = call->function;
+    self.slot->stack = call->stack;
+    atomic_store_explicit(&self.slot->synchronizes, observer->traits & SYNCHRONIZES,
+                          memory_order_relaxed);
+    atomic_store_explicit(&self.slot->since, recorder_time(CLOCK_REALTIME_COARSE),
+                          memory_order_release);
+}
+
+/* Waits as a call that synchronises does, so that the dump does not wait for it in turn. */
+__attribute__((cold)) static inline void await_dump(void) {
+    uint32_t synchronizes = atomic_exchange(&self.slot->synchronizes, true);
+    fault_await_dump();
+    self.slot->synchronizes = synchronizes;
+}
+
+INTERCEPT void begin_observing(struct call *call, const struct observer *observer) {
+    call->stack = observer->traits & WAITS ? stack_capture(&call->entry) : (struct layout_stack){0};
+    call->kernel = 0;
+    call->number = 0;
+    call->capture = NULL;
+    if (observer->traits & WAITS)
+        announce(call, observer);
+    if (SELDOM(fault_holds_calls()))
+        await_dump();
+    if (observer->before)
+        observer->before(call);
+    if ((observer->traits & LAUNCHES) && SELDOM(progress_enabled))
+        progress_prepare(call);
+    *failure_log = '\0'; /* it is about an earlier call, or one of ours */
+}
+
+/* Tells whether a call that succeeded has told the program that earlier work went well. */
+INTERCEPT bool has_waited(const struct call *call, const struct observer *observer) {
+    return (observer->traits & SYNCHRONIZES) ||
+           ((observer->traits & MAY_SYNCHRONIZE) && memory_copy_waited(call)) ||
+           ((observer->traits & LAUNCHES) && SELDOM(recorder.file->header.launches_block));
+}
+
+__attribute__((noinline)) static void confirm(struct call *call, bool launched) {
+    struct layout_context context;
+    if (!stream_context_of(call, &context) || !(launched || stream_is_busy(&context)))
+        return;
+    self.slot->synchronizes = true;
+    CUresult status = fault_confirm(&context);
+    if (status == CUDA_ERROR_NOT_READY)
+        call->epoch = 0; /* it clears no launch, so the next synchronisation looks again */
+    else
+        call->status = status;
+}
+
+INTERCEPT void end_observing(struct call *call, const struct observer *observer) {
+    if (SELDOM(call->status != CUDA_SUCCESS)) {
+        self.slot->synchronizes = true;
+        call->status = call->injected ? call->status : fault_correct(call->status);
+    } else if (fault_state != FAULT_UNARMED && has_waited(call, observer)) {
+        confirm(call, observer->traits & LAUNCHES);
+    }
+    if (SELDOM(call->status != CUDA_SUCCESS)) {
+        if (observer->failed)
+            observer->failed(call);
+        if (failure_record(call, observer->traits & WAITS))
+            progress_collect();
+    } else if (observer->done) {
+        observer->done(call);
+        if ((observer->traits & LAUNCHES) && SELDOM(progress_enabled))
+            progress_mark(call);
+    }
+    if (observer->traits & WAITS)
+        atomic_store_explicit(&self.slot->since, 0, memory_order_relaxed);
+    if (SELDOM(trace_enabled))
+        trace_call(call);
+}
+
+/* Returns the driver's function if it is to be called, or else sets the status and returns NULL. */
+INTERCEPT void *intercept_begin(struct call *call, const struct observer *observer) {
+    struct symbol *symbol = &driver_functions[call->function].forms[call->per_thread];
+    void *target = SELDOM(self.skips_shim) ? symbol_own(symbol) : symbol_next(symbol);
+    self.skips_shim = false;
+    call->status = CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
+
+    /* Calls within a call come from a profiler's callback or a signal handler. */
+    call->watched = false;
+    if ((observer->traits & LOOKUP_ONLY) || SELDOM(self.inside))
+        return target;
+    self.inside = true;
+    if (SELDOM(!self.slot))
+        start_thread();
+    call->watched = self.inside = recorder.file != NULL;
+    if (SELDOM(!call->watched))
+        return target;
+
+    call->replaced = call->injected = false;
+    if (SELDOM(inject_armed))
+        inject_failure(call);
+    begin_observing(call, observer);
+    return call->replaced ? NULL : target;
+}
+
+/* Returns the status that the program is to see. */
+INTERCEPT CUresult intercept_end(struct call *call, const struct observer *observer) {
+    if (observer->traits & LOOKUP_ONLY) {
+        if (observer->done && call->status == CUDA_SUCCESS)
+            observer->done(call);
+    } else if (call->watched) {
+        end_observing(call, observer);
+        self.inside = false;
+    }
+    return call->status;
+}
+
+#endif

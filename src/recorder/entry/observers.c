@@ -1,0 +1,204 @@
+#include "recorder/entry/observers.h"
+
+#include "recorder/entry/hook.h"
+#include "recorder/entry/libc.h"
+#include "recorder/intervene/arm.h"
+#include "recorder/intervene/fault.h"
+#include "recorder/stack/stack.h"
+#include "recorder/track/graph.h"
+#include "recorder/track/kernel.h"
+#include "recorder/track/launch.h"
+#include "recorder/track/memory.h"
+#include "recorder/track/stream.h"
+
+static void hand_out(struct call *call) {
+    void **function = call->arguments[1].pointer;
+    if (*function)
+        *function = hook_replace(driver_hooks, call->arguments[0].pointer, *function);
+}
+
+/* PyTorch asks this of each device as a backward pass starts. */
+static void notice_backward(__attribute__((unused)) struct call *call) {
+    stack_notice_backward();
+}
+
+static void initialized(__attribute__((unused)) struct call *call) {
+    arm_restore_environment();
+    driver_resolve_all();
+    libc_find_driver();
+}
+
+static void primary_retained(struct call *call) {
+    arm_after_context(call);
+    stream_primary_retained(call);
+}
+
+static void settle(__attribute__((unused)) struct call *call) {
+    fault_settle();
+}
+
+static void code_unloaded(struct call *call) {
+    kernel_forget_all();
+    memory_code_unloaded(call);
+}
+
+static void context_destroyed(struct call *call) {
+    stream_context_destroyed(call);
+    kernel_forget_all();
+    memory_context_ended(call);
+}
+
+static void primary_released(struct call *call) {
+    if (!stream_primary_released(call))
+        return;
+    kernel_forget_all();
+    memory_context_ended(call);
+}
+
+static void instantiated(struct call *call) {
+    graph_cloned(call);
+    launch_note_batch(call);
+}
+
+static void updated(struct call *call) {
+    graph_updated(call);
+    launch_note_batch(call);
+}
+
+/* clang-format off */
+#define LAUNCH {WAITS | LAUNCHES, launch_kernel, launch_accepted, launch_refused}
+#define TRANSFER(traits) {WAITS | (traits), .done = launch_note_transfer}
+#define ALLOCATION {WAITS, .done = memory_allocated}
+#define FREE(traits) {WAITS | (traits), .before = memory_will_free, .done = memory_freed}
+#define INSTANTIATION {WAITS, .done = instantiated}
+#define GRAPH_EDIT(observer) {WAITS, .done = observer}
+#define NEW_CONTEXT {0, arm_before_context, arm_after_context, arm_after_context}
+#define PRIMARY_RELEASE {WAITS, .done = primary_released}
+#define PRIMARY_RESET {WAITS, settle, primary_released}
+
+const struct observer observers[FUNCTION_COUNT] = {
+    [ID_cuGetProcAddress]                  = {LOOKUP_ONLY, .done = hand_out},
+    [ID_cuGetProcAddress_v2]               = {LOOKUP_ONLY, .done = hand_out},
+    [ID_cuGetExportTable]                  = {LOOKUP_ONLY},
+    [ID_cuInit]                            = {.done = initialized, .failed = initialized},
+
+    [ID_cuCtxGetCurrent]                   = {TRIVIAL},
+    [ID_cuCtxGetDevice]                    = {TRIVIAL},
+    [ID_cuCtxGetDevice_v2]                 = {TRIVIAL},
+    [ID_cuDevicePrimaryCtxGetState]        = {.before = notice_backward},
+    [ID_cuDevicePrimaryCtxRetain]          = {0, arm_before_context, primary_retained, arm_after_context},
+    [ID_cuDevicePrimaryCtxRelease]         = PRIMARY_RELEASE,
+    [ID_cuDevicePrimaryCtxRelease_v2]      = PRIMARY_RELEASE,
+    [ID_cuDevicePrimaryCtxReset]           = PRIMARY_RESET,
+    [ID_cuDevicePrimaryCtxReset_v2]        = PRIMARY_RESET,
+    [ID_cuCtxCreate_v2]                    = NEW_CONTEXT,
+    [ID_cuCtxCreate_v3]                    = NEW_CONTEXT,
+    [ID_cuCtxCreate_v4]                    = NEW_CONTEXT,
+    [ID_cuCtxDestroy_v2]                   = {WAITS, settle, context_destroyed},
+    [ID_cuCtxEnablePeerAccess]             = {.done = memory_peers_enabled},
+    [ID_cuMemPoolSetAccess]                = {.done = memory_peers_enabled},
+    [ID_cuCtxSynchronize]                  = {WAITS | SYNCHRONIZES, stream_await, stream_context_idle},
+    [ID_cuCtxSynchronize_v2]               = {WAITS | SYNCHRONIZES, stream_await, stream_context_idle},
+
+    [ID_cuStreamSynchronize]               = {WAITS | SYNCHRONIZES, stream_await, stream_idle},
+    [ID_cuStreamQuery]                     = {SYNCHRONIZES, stream_await, stream_idle},
+    [ID_cuStreamDestroy_v2]                = {.before = stream_will_destroy},
+    [ID_cuEventRecord]                     = {0, stream_await, stream_event_recorded},
+    [ID_cuEventRecordWithFlags]            = {0, stream_await, stream_event_recorded},
+    [ID_cuEventSynchronize]                = {WAITS | SYNCHRONIZES, stream_await_event, stream_event_reached},
+    [ID_cuEventQuery]                      = {SYNCHRONIZES, stream_await_event, stream_event_reached},
+    [ID_cuEventDestroy_v2]                 = {.before = stream_will_destroy_event},
+
+    [ID_cuModuleLoad]                      = {WAITS},
+    [ID_cuModuleLoadData]                  = {WAITS},
+    [ID_cuModuleLoadDataEx]                = {WAITS},
+    [ID_cuModuleLoadFatBinary]             = {WAITS},
+    [ID_cuLibraryLoadData]                 = {WAITS},
+    [ID_cuLibraryGetModule]                = {WAITS},
+    [ID_cuModuleGetFunction]               = {WAITS},
+    [ID_cuLibraryGetKernel]                = {WAITS},
+    [ID_cuModuleUnload]                    = {WAITS, .done = code_unloaded},
+    [ID_cuLibraryUnload]                   = {WAITS, .done = code_unloaded},
+
+    [ID_cuLaunchKernel]                    = LAUNCH,
+    [ID_cuLaunchKernelEx]                  = LAUNCH,
+    [ID_cuLaunchCooperativeKernel]         = LAUNCH,
+    [ID_cuGraphLaunch]                     = {WAITS | LAUNCHES, launch_graph, launch_accepted, launch_refused},
+
+    [ID_cuMemAlloc_v2]                     = ALLOCATION,
+    [ID_cuMemAllocPitch_v2]                = ALLOCATION,
+    [ID_cuMemAllocManaged]                 = ALLOCATION,
+    [ID_cuMemAllocHost_v2]                 = ALLOCATION,
+    [ID_cuMemHostAlloc]                    = ALLOCATION,
+    [ID_cuMemHostRegister_v2]              = ALLOCATION,
+    [ID_cuMemAllocAsync]                   = ALLOCATION,
+    [ID_cuMemAllocFromPoolAsync]           = ALLOCATION,
+    [ID_cuMemMap]                          = ALLOCATION,
+    [ID_cuModuleGetGlobal_v2]              = ALLOCATION,
+    [ID_cuLibraryGetGlobal]                = ALLOCATION,
+    [ID_cuLibraryGetManaged]               = ALLOCATION,
+    [ID_cuIpcOpenMemHandle_v2]             = ALLOCATION,
+    [ID_cuMemPoolImportPointer]            = ALLOCATION,
+    [ID_cuExternalMemoryGetMappedBuffer]   = ALLOCATION,
+    [ID_cuIpcCloseMemHandle]               = FREE(0),
+    [ID_cuMemFree_v2]                      = FREE(SYNCHRONIZES),
+    [ID_cuMemFreeHost]                     = FREE(SYNCHRONIZES),
+    [ID_cuMemHostUnregister]               = FREE(0),
+    [ID_cuMemFreeAsync]                    = FREE(0),
+    [ID_cuMemUnmap]                        = FREE(0),
+
+    [ID_cuMemcpyDtoH_v2]                   = {WAITS | SYNCHRONIZES, stream_await, stream_idle},
+    [ID_cuMemcpyDtoHAsync_v2]              = {WAITS | MAY_SYNCHRONIZE},
+    [ID_cuMemcpyHtoD_v2]                   = {WAITS | SYNCHRONIZES},
+    [ID_cuMemcpyHtoDAsync_v2]              = {WAITS},
+    [ID_cuMemcpy]                          = TRANSFER(SYNCHRONIZES),
+    [ID_cuMemcpy2D_v2]                     = TRANSFER(SYNCHRONIZES),
+    [ID_cuMemcpy2DUnaligned_v2]            = TRANSFER(SYNCHRONIZES),
+    [ID_cuMemcpy3D_v2]                     = TRANSFER(SYNCHRONIZES),
+    [ID_cuMemcpy3DPeer]                    = TRANSFER(SYNCHRONIZES),
+    [ID_cuMemcpyPeer]                      = TRANSFER(0),
+    [ID_cuMemcpyDtoD_v2]                   = TRANSFER(0),
+    [ID_cuMemcpyAsync]                     = TRANSFER(MAY_SYNCHRONIZE),
+    [ID_cuMemcpyDtoDAsync_v2]              = TRANSFER(0),
+    [ID_cuMemcpyPeerAsync]                 = TRANSFER(0),
+    [ID_cuMemcpy2DAsync_v2]                = TRANSFER(0),
+    [ID_cuMemcpy3DAsync_v2]                = TRANSFER(0),
+    [ID_cuMemcpy3DPeerAsync]               = TRANSFER(0),
+    [ID_cuMemsetD8_v2]                     = TRANSFER(0),
+    [ID_cuMemsetD16_v2]                    = TRANSFER(0),
+    [ID_cuMemsetD32_v2]                    = TRANSFER(0),
+    [ID_cuMemsetD2D8_v2]                   = TRANSFER(0),
+    [ID_cuMemsetD8Async]                   = TRANSFER(0),
+    [ID_cuMemsetD16Async]                  = TRANSFER(0),
+    [ID_cuMemsetD32Async]                  = TRANSFER(0),
+    [ID_cuMemsetD2D8Async]                 = TRANSFER(0),
+    [ID_cuMemcpyBatchAsync]                = {WAITS, .done = launch_note_batch},
+    [ID_cuMemcpyBatchAsync_v2]             = {WAITS, .done = launch_note_batch},
+    [ID_cuMemcpy3DBatchAsync]              = {WAITS, .done = launch_note_batch},
+    [ID_cuMemcpy3DBatchAsync_v2]           = {WAITS, .done = launch_note_batch},
+
+    [ID_cuStreamBeginCapture_v2]           = {.before = stream_will_capture},
+    [ID_cuStreamBeginCaptureToGraph]       = {.before = stream_will_capture},
+    [ID_cuGraphDestroy]                    = {.before = graph_will_destroy},
+    [ID_cuGraphExecDestroy]                = {.before = graph_will_destroy},
+    [ID_cuGraphClone]                      = GRAPH_EDIT(graph_cloned),
+    [ID_cuGraphInstantiate_v2]             = INSTANTIATION,
+    [ID_cuGraphInstantiateWithFlags]       = INSTANTIATION,
+    [ID_cuGraphInstantiateWithParams]      = INSTANTIATION,
+    [ID_cuGraphExecUpdate]                 = GRAPH_EDIT(updated),
+    [ID_cuGraphExecUpdate_v2]              = GRAPH_EDIT(updated),
+    [ID_cuGraphAddKernelNode]              = GRAPH_EDIT(graph_node_added),
+    [ID_cuGraphAddKernelNode_v2]           = GRAPH_EDIT(graph_node_added),
+    [ID_cuGraphAddChildGraphNode]          = GRAPH_EDIT(graph_node_added),
+    [ID_cuGraphAddNode]                    = GRAPH_EDIT(graph_node_added),
+    [ID_cuGraphAddNode_v2]                 = GRAPH_EDIT(graph_node_added),
+    [ID_cuGraphKernelNodeSetParams]        = GRAPH_EDIT(graph_node_changed),
+    [ID_cuGraphKernelNodeSetParams_v2]     = GRAPH_EDIT(graph_node_changed),
+    [ID_cuGraphNodeSetParams]              = GRAPH_EDIT(graph_node_changed),
+    [ID_cuGraphDestroyNode]                = GRAPH_EDIT(graph_node_changed),
+    [ID_cuGraphExecKernelNodeSetParams]    = GRAPH_EDIT(graph_exec_node_changed),
+    [ID_cuGraphExecKernelNodeSetParams_v2] = GRAPH_EDIT(graph_exec_node_changed),
+    [ID_cuGraphExecNodeSetParams]          = GRAPH_EDIT(graph_exec_node_changed),
+    [ID_cuGraphExecChildGraphNodeSetParams] = GRAPH_EDIT(graph_exec_node_changed),
+};
+/* clang-format on */

@@ -1,0 +1,228 @@
+#include "recorder/track/memory.h"
+
+#include "recorder/core/store.h"
+#include "recorder/track/stream.h"
+
+PER_PROCESS static struct {
+    struct map allocations; /* slots of the live ones, plus 1, by address */
+    uint32_t first_freed, last_freed, freed_count;
+    uint64_t allocation_count;
+    bool has_variables;
+} memory;
+
+enum { FREED_KEPT = 4096 };
+
+static struct layout_moment now(const struct call *call) {
+    return (struct layout_moment){recorder_time(CLOCK_REALTIME),
+                                  recorder.file->header.launches.count, call->stack};
+}
+
+static struct layout_allocation *slot_plus_one(uint64_t index) {
+    return index ? &recorder.file->allocations[index - 1] : NULL;
+}
+
+static struct layout_allocation *live_at(uint64_t address) {
+    return slot_plus_one(map_get(&memory.allocations, address));
+}
+
+static void release(struct layout_allocation *allocation, const struct call *call) {
+    uint32_t index = (uint32_t)(allocation - recorder.file->allocations) + 1;
+    map_set(&memory.allocations, allocation->address, 0);
+    allocation->freed = now(call);
+    atomic_signal_fence(memory_order_seq_cst);
+    allocation->live = false;
+    if (memory.freed_count++ == 0)
+        memory.first_freed = index;
+    else
+        slot_plus_one(memory.last_freed)->next_freed = index;
+    memory.last_freed = index;
+}
+
+/* Returns a new slot, or that of the allocation that was freed longest ago, or NULL. */
+static struct layout_allocation *take_slot(void) {
+    struct layout_allocation *slot =
+        memory.freed_count < FREED_KEPT ? STORE_NEXT_UNLESS_FULL(allocations) : NULL;
+    if (slot) {
+        STORE_COMMIT(allocations);
+    } else if (memory.freed_count > 0) {
+        slot = slot_plus_one(memory.first_freed);
+        memory.first_freed = slot->next_freed;
+        memory.freed_count--;
+    }
+    return slot;
+}
+
+static enum layout_memory kind_of(const struct call *call) {
+    switch (call->function) {
+    case ID_cuMemAllocManaged:
+        return MEMORY_MANAGED;
+    case ID_cuMemAllocHost_v2:
+    case ID_cuMemHostAlloc:
+    case ID_cuMemHostRegister_v2:
+        return MEMORY_PINNED;
+    case ID_cuMemAllocAsync:
+    case ID_cuMemAllocFromPoolAsync:
+        return MEMORY_POOL;
+    case ID_cuMemMap:
+        return MEMORY_MAPPED;
+    case ID_cuModuleGetGlobal_v2:
+    case ID_cuLibraryGetGlobal:
+    case ID_cuLibraryGetManaged:
+        return MEMORY_VARIABLE;
+    case ID_cuIpcOpenMemHandle_v2:
+    case ID_cuMemPoolImportPointer:
+    case ID_cuExternalMemoryGetMappedBuffer:
+        return MEMORY_IMPORTED;
+    default:
+        return MEMORY_DEVICE;
+    }
+}
+
+uint64_t memory_requested(const struct call *call) {
+    switch (call->function) {
+    case ID_cuMemAllocPitch_v2:
+        return call->arguments[2].number * call->arguments[3].number;
+    case ID_cuMemAlloc_v2:
+    case ID_cuMemAllocManaged:
+    case ID_cuMemAllocAsync:
+    case ID_cuMemAllocFromPoolAsync:
+    case ID_cuMemCreate:
+        return call->arguments[1].number;
+    default:
+        return 0;
+    }
+}
+
+static void ask_pointer(CUpointer_attribute attribute, void *value, uint64_t address) {
+    DRIVER(cuPointerGetAttributes, 1, &attribute, &value, address);
+}
+
+static uint64_t size_of(const struct call *call, enum layout_memory kind, uint64_t address) {
+    const union word *in = call->arguments;
+    size_t size = 0;
+    if (call->function == ID_cuMemAllocPitch_v2)
+        size = *(size_t *)in[1].pointer * in[3].number;
+    else if (kind == MEMORY_VARIABLE)
+        size = in[1].pointer ? *(size_t *)in[1].pointer : 1;
+    else if (kind == MEMORY_IMPORTED)
+        ask_pointer(CU_POINTER_ATTRIBUTE_RANGE_SIZE, &size, address);
+    else
+        size = in[1].number;
+    return size;
+}
+
+static struct layout_allocation describe(const struct call *call) {
+    const union word *in = call->arguments;
+    struct layout_context context = stream_current_context();
+    bool is_stored = call->kinds[0] == KIND_ADDRESS_OUT && in[0].pointer;
+    struct layout_allocation allocation = {.address = is_stored ? *(uint64_t *)in[0].pointer
+                                                                : in[0].number,
+                                           .device = (int16_t)context.device,
+                                           .kind = kind_of(call),
+                                           .live = true};
+    allocation.size = size_of(call, allocation.kind, allocation.address);
+    allocation.owner = allocation.kind == MEMORY_VARIABLE ? in[2].number : context.number;
+
+    /* These belong to no context, and their device need not be the current one. */
+    if (allocation.kind == MEMORY_POOL || allocation.kind == MEMORY_MAPPED) {
+        int device = -1;
+        ask_pointer(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, &device, allocation.address);
+        allocation.device = (int16_t)(device < 0 ? -1 : device);
+        allocation.owner = 0;
+    }
+    return allocation;
+}
+
+void memory_allocated(struct call *call) {
+    struct layout_allocation allocation = describe(call);
+    if (allocation.address == 0)
+        return;
+    recorder_lock();
+    struct layout_allocation *earlier = live_at(allocation.address);
+    if (earlier && earlier->kind == MEMORY_VARIABLE && earlier->owner == allocation.owner) {
+        recorder_unlock(); /* the program has asked for the same variable again */
+        return;
+    }
+    /* Another thread's free may have succeeded, and not yet have been recorded. */
+    if (earlier)
+        release(earlier, &(struct call){0});
+    memory.has_variables |= allocation.kind == MEMORY_VARIABLE;
+
+    struct layout_allocation *slot = take_slot();
+    if (slot) {
+        allocation.allocated = now(call);
+        slot->number = 0;
+        atomic_signal_fence(memory_order_seq_cst);
+        *slot = allocation;
+        atomic_signal_fence(memory_order_seq_cst);
+        slot->number = ++memory.allocation_count;
+        map_set(&memory.allocations, slot->address, slot - recorder.file->allocations + 1);
+    } else {
+        recorder_omit(OMITTED_ALLOCATIONS);
+    }
+    recorder_unlock();
+}
+
+void memory_will_free(struct call *call) {
+    recorder_lock();
+    call->number = memory.allocation_count;
+    recorder_unlock();
+}
+
+void memory_freed(struct call *call) {
+    uint64_t address = call->arguments[0].number;
+    /* One call may unmap several mappings that lie in a row. */
+    uint64_t end = address + (call->function == ID_cuMemUnmap ? call->arguments[1].number : 1);
+    recorder_lock();
+    while (address < end) {
+        struct layout_allocation *allocation = live_at(address);
+        if (!allocation || allocation->number > call->number)
+            break;
+        address += allocation->size;
+        release(allocation, call);
+    }
+    recorder_unlock();
+}
+
+static void free_owned(uint64_t owner, const struct call *call) {
+    for (uint32_t i = 0; i < layout_used(&recorder.file->header.allocations); i++) {
+        struct layout_allocation *allocation = &recorder.file->allocations[i];
+        if (allocation->live && allocation->owner == owner)
+            release(allocation, call);
+    }
+}
+
+void memory_context_ended(struct call *call) {
+    recorder_lock();
+    if (call->number)
+        free_owned(call->number, call);
+    recorder_unlock();
+}
+
+void memory_code_unloaded(struct call *call) {
+    recorder_lock();
+    if (memory.has_variables && call->arguments[0].number)
+        free_owned(call->arguments[0].number, call);
+    recorder_unlock();
+}
+
+void memory_peers_enabled(__attribute__((unused)) struct call *call) {
+    recorder.file->header.reaches_peers = true;
+}
+
+bool memory_copy_waited(const struct call *call) {
+    unsigned type = 0;
+    ask_pointer(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, &type, call->arguments[0].number);
+    return type == 0;
+}
+
+const struct layout_allocation *memory_at(uint64_t address) {
+    const struct layout_allocation *found = NULL;
+    for (uint32_t i = 0; i < layout_used(&recorder.file->header.allocations); i++) {
+        const struct layout_allocation *allocation = &recorder.file->allocations[i];
+        if (address - allocation->address < allocation->size &&
+            (!found || allocation->number > found->number))
+            found = allocation;
+    }
+    return found;
+}

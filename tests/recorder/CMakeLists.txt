@@ -1,0 +1,24 @@
+# The tests read lines and frames, whatever the type of the build.
+add_compile_options(-g -fno-optimize-sibling-calls)
+link_libraries(${CURE_SYSTEM_LIBRARIES})
+
+add_library(recorder_stand_in SHARED stand_in.c stand_in_fault.c)
+target_link_options(recorder_stand_in PRIVATE LINKER:-Bsymbolic)
+set_target_properties(recorder_stand_in PROPERTIES
+    OUTPUT_NAME cuda SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/recorder)
+add_library(cudadebugger MODULE debugger.c)
+add_library(recorder-profiler MODULE debugger.c)
+add_library(recorder-quota MODULE quota.c)
+set_target_properties(cudadebugger PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/recorder)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+add_executable(recorder-scenes scenes.c)
+target_link_libraries(recorder-scenes PRIVATE recorder_stand_in)
+set_target_properties(recorder-scenes PROPERTIES ENABLE_EXPORTS ON)
+add_library(recorder-plugin MODULE plugin.c)
+target_link_libraries(recorder-plugin PRIVATE recorder_stand_in)
+add_executable(recorder-opener opener.c)
+
+cure_add_test(test_recorder_map SOURCES test_map.c ${PROJECT_SOURCE_DIR}/src/recorder/core/map.c)
