@@ -56,14 +56,8 @@ endif()
 if(CURE_BUILD_COMMAND)
     include(cmake/Dependencies.cmake)
 
-    # All of the command but main(), so that tests and fuzzers can link it too.
-    add_library(cure_command STATIC)
-    target_link_libraries(cure_command PUBLIC cure_static PkgConfig::GLIB)
-    target_compile_definitions(cure_command PUBLIC CURE_PRIVATE_LIBDIR="../${CURE_PRIVATE_DIR}"
-                                                   ${CURE_GLIB_API})
-    foreach(part recorder report read diagnose export run cli)
-        add_subdirectory(src/${part})
-    endforeach()
+    add_subdirectory(src/recorder)
+    include(cmake/Command.cmake)
 endif()
 
 if(CURE_BUILD_TESTS)

@@ -12,7 +12,7 @@
 /* What the caller supplies is cut at these lengths, so that the advice always fits after it. */
 enum { MOST_FILE = 1024, MOST_EXPRESSION = 400, MOST_REASON = 4096 };
 
-struct text {
+struct message_buffer {
     char bytes[8192];
     size_t length;
 };
@@ -22,7 +22,8 @@ struct handler {
     void *context;
 };
 
-__attribute__((format(printf, 2, 3))) static void add(struct text *text, const char *format, ...) {
+__attribute__((format(printf, 2, 3))) static void add(struct message_buffer *text,
+                                                      const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text->bytes + text->length, sizeof text->bytes - text->length, format, arguments);
@@ -30,7 +31,7 @@ __attribute__((format(printf, 2, 3))) static void add(struct text *text, const c
     text->length += strlen(text->bytes + text->length);
 }
 
-static void add_headline(struct text *text, const cure_failure *failure) {
+static void add_headline(struct message_buffer *text, const cure_failure *failure) {
     add(text, "%.*s:%d: error: %.*s%s failed with ", MOST_FILE, failure->file, failure->line,
         MOST_EXPRESSION, failure->expression,
         strlen(failure->expression) > MOST_EXPRESSION ? "..." : "");
@@ -42,7 +43,7 @@ static void add_headline(struct text *text, const cure_failure *failure) {
             failure->value, cure_version());
 }
 
-static void add_advice(struct text *text, const cure_failure *failure) {
+static void add_advice(struct message_buffer *text, const cure_failure *failure) {
     const cure_status *status = failure->status;
     if (status)
         add(text, "   = %s\n", status->meaning);
@@ -68,7 +69,7 @@ static const char *find_reason(int source, int value) {
 
 void cure_check_describe(int source, int value, const char *expression, const char *file, int line,
                          cure_check_handler *handler, void *context) {
-    struct text text = {"", 0};
+    struct message_buffer text = {"", 0};
     const cure_failure failure = {
         .library = CURE__LIBRARY(source),
         .value = value,

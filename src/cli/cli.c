@@ -2,19 +2,8 @@
 
 #include <string.h>
 
-#include "report/json.h"
-#include "report/terminal.h"
-#include "report/text.h"
-
-int cli_complain(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
-    terminal_print_line(stderr, "cure: %s", message);
-    return EXIT_TROUBLE;
-}
+#include "finding/json.h"
+#include "print/text.h"
 
 static void drop_argument(int *argc, char **argv, int index) {
     memmove(argv + index, argv + index + 1, (size_t)(*argc - index) * sizeof *argv);
@@ -40,7 +29,7 @@ bool cli_parse(const struct usage *usage, int *argc, char ***argv) {
 
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, argc, argv, &error)) {
-        cli_complain("%s; see `%s --help`", error->message, name);
+        terminal_complain("%s; see `%s --help`", error->message, name);
         return false;
     }
 
@@ -53,7 +42,7 @@ bool cli_parse(const struct usage *usage, int *argc, char ***argv) {
             break;
         }
         if (argument[0] && is_option(argument)) {
-            cli_complain("unknown option %s; see `%s --help`", argument, name);
+            terminal_complain("unknown option %s; see `%s --help`", argument, name);
             return false;
         }
         if (usage->options_first)

@@ -2,11 +2,8 @@
 #ifndef CURE_CLI_CLI_H
 #define CURE_CLI_CLI_H
 
-#include <stdbool.h>
-
-#include <glib.h>
-
-#include "report/report.h"
+#include "finding/report.h"
+#include "print/terminal.h"
 
 /* The exit status for a wrong command line or input that cannot be read. */
 enum { EXIT_TROUBLE = 2 };
@@ -31,7 +28,7 @@ struct usage {
 bool cli_parse(const struct usage *usage, int *argc, char ***argv);
 
 /* Prints "cure: MESSAGE" on standard error, made safe for a terminal. Returns EXIT_TROUBLE. */
-G_GNUC_PRINTF(1, 2) int cli_complain(const char *format, ...);
+#define cli_complain(...) (terminal_complain(__VA_ARGS__), EXIT_TROUBLE)
 
 /* Prints the findings on standard output. Whether that worked is checked once, by main(). */
 void cli_print(const report *findings, bool json);

@@ -1,24 +1,10 @@
 /* cure devices */
-#include "cli/devices.h"
-
 #include <stdlib.h>
 
 #include "cli/cli.h"
-#include "diagnose/devices.h"
-
-/* Doctor tries the driver in a forked child, and the driver crashes in the child of a process where
- * it has failed to start. So doctor gets a process of its own. */
-static void add_cause(report *findings) {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    char *argv[] = {self, "doctor", "--json", NULL};
-    g_autofree char *output = NULL;
-    if (!self || !g_spawn_sync(NULL, argv, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &output,
-                               NULL, NULL, NULL))
-        return;
-    g_autoptr(json_t) object = json_loads(output, 0, NULL);
-    if (object)
-        report_add_json(findings, object, NULL);
-}
+#include "diagnose/machine/devices.h"
+#include "doctor/doctor.h"
+#include "print/devices.h"
 
 int command_devices(int argc, char **argv) {
     gboolean all = false, json = false;
@@ -45,7 +31,7 @@ int command_devices(int argc, char **argv) {
     g_autoptr(report) findings = report_new();
     diagnose_devices(findings, survey);
     if (survey->gpus->len == 0)
-        add_cause(findings);
+        doctor_examine_apart(findings);
 
     if (json) {
         g_autoptr(json_t) object = report_to_json(findings);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "cli/cli.h"
-#include "diagnose/doctor.h"
-#include "diagnose/doctor_releases.h"
+#include "diagnose/releases.h"
+#include "doctor/doctor.h"
 
 /* Returns the number in the first group, or 0, and sets `second` from the other. */
 static int match_numbers(const char *pattern, const char *text, int *second) {
@@ -50,19 +50,19 @@ static bool parse_gpus(char **options, GArray *architectures) {
                 g_array_append_val(architectures, architecture);
         }
         if (!sound || architectures->len == before) {
-            cli_complain("--gpu takes a compute capability such as sm_90 or 9.0, not `%s`: "
-                         "`nvidia-smi --query-gpu=compute_cap --format=csv` prints it",
-                         *option);
+            terminal_complain("--gpu takes a compute capability such as sm_90 or 9.0, not `%s`: "
+                              "`nvidia-smi --query-gpu=compute_cap --format=csv` prints it",
+                              *option);
             return false;
         }
     }
     return true;
 }
 
-static int consult(const struct consultation *consultation, bool json) {
+static int examine(const struct doctor_request *request, bool json) {
     g_autoptr(report) findings = report_new();
     g_autoptr(GError) error = NULL;
-    if (!diagnose_consultation(findings, consultation, &error))
+    if (!doctor_examine(findings, request, &error))
         return cli_complain("%s", error->message);
     cli_print(findings, json);
     return report_has(findings, SEVERITY_ERROR) ? EXIT_FAILURE : EXIT_SUCCESS;
@@ -72,15 +72,15 @@ int command_doctor(int argc, char **argv) {
     gboolean json = false;
     g_auto(GStrv) gpus = NULL;
     g_autofree char *driver = NULL;
-    int patience = MACHINE_USUAL_PATIENCE;
+    int timeout = MACHINE_USUAL_TIMEOUT;
     const GOptionEntry options[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the findings as JSON", NULL},
         {"gpu", 0, 0, G_OPTION_ARG_STRING_ARRAY, &gpus,
          "Judge for this GPU, not for this machine; may be repeated", "sm_NN"},
         {"driver", 0, 0, G_OPTION_ARG_STRING, &driver,
          "Judge for a driver that supports this CUDA, not for this machine", "X.Y"},
-        {"timeout", 0, 0, G_OPTION_ARG_INT, &patience,
-         "Wait this long for each call to the driver (" G_STRINGIFY(MACHINE_USUAL_PATIENCE) ")",
+        {"timeout", 0, 0, G_OPTION_ARG_INT, &timeout,
+         "Wait this long for each call to the driver (" G_STRINGIFY(MACHINE_USUAL_TIMEOUT) ")",
          "SECONDS"},
         {0},
     };
@@ -98,19 +98,19 @@ int command_doctor(int argc, char **argv) {
         return EXIT_TROUBLE;
 
     g_autoptr(GArray) architectures = g_array_new(false, false, sizeof(int));
-    struct consultation consultation = {.machine = {"/", true, patience},
-                                        .architectures = architectures,
-                                        .driver = driver ? parse_driver(driver) : 0,
-                                        .paths = argv};
+    struct doctor_request request = {.machine = {"/", true, timeout},
+                                     .architectures = architectures,
+                                     .driver = driver ? parse_driver(driver) : 0,
+                                     .paths = argv};
     if (!parse_gpus(gpus, architectures))
         return EXIT_TROUBLE;
-    if (driver && !consultation.driver)
+    if (driver && !request.driver)
         return cli_complain("--driver takes a CUDA release such as 12.8, or a driver's version "
                             "such as 570.86, not `%s`",
                             driver);
     if ((gpus || driver) && argc == 0)
         return cli_complain("--gpu and --driver need a program, a library or a folder to judge");
-    if (patience < 1)
+    if (timeout < 1)
         return cli_complain("--timeout takes a number of seconds, 1 or more");
-    return consult(&consultation, json);
+    return examine(&request, json);
 }

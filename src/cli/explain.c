@@ -4,13 +4,13 @@
 #include <cure/status.h>
 
 #include "cli/cli.h"
-#include "cli/explain_file.h"
-#include "diagnose/job.h"
-#include "diagnose/query.h"
+#include "diagnose/job/job.h"
+#include "diagnose/log/query.h"
+#include "explain/files.h"
 
 enum { EXIT_NOTHING = 1 };
 
-struct outcome {
+struct explained {
     bool found;
     bool trouble;
 };
@@ -41,13 +41,13 @@ static char *join_message(char **operands, cure_library only) {
 }
 
 static void explain(report *findings, const char *operand, cure_library only,
-                    struct outcome *outcome) {
+                    struct explained *outcome) {
     size_t before = findings->findings.count;
     if (is_path(operand)) {
         outcome->trouble |= !explain_path(findings, operand, only);
         outcome->found |= findings->findings.count > before;
     } else if (looks_like_a_path(operand) && !has_reading(operand, only)) {
-        cli_complain("%s: No such file or directory", operand);
+        terminal_complain("%s: No such file or directory", operand);
         outcome->trouble = true;
     } else {
         outcome->found |= diagnose_query(findings, operand, only);
@@ -89,7 +89,7 @@ int command_explain(int argc, char **argv) {
         return complain_of_library(library);
 
     g_autoptr(report) findings = report_new();
-    struct outcome outcome = {0};
+    struct explained outcome = {0};
     g_autofree char *message = argc > 1 ? join_message(argv, only) : NULL;
     if (message || argc == 0)
         explain(findings, message ? message : "-", only, &outcome);
@@ -99,6 +99,6 @@ int command_explain(int argc, char **argv) {
     diagnose_job(findings);
     cli_print(findings, json);
     if (findings->findings.count == 0 && !outcome.trouble && !json)
-        cli_complain("nothing found");
+        terminal_complain("nothing found");
     return outcome.trouble ? EXIT_TROUBLE : outcome.found ? EXIT_SUCCESS : EXIT_NOTHING;
 }

@@ -42,9 +42,9 @@ static bool parse(struct run_options *self, int argc, char **argv) {
         return false;
     self->command = argv;
     if (argc == 0)
-        cli_complain("no command to run; see `cure run --help`");
+        terminal_complain("no command to run; see `cure run --help`");
     else if (self->hang_seconds <= 0 || self->hang_seconds > LONGEST_HANG)
-        cli_complain("--hang takes a number of seconds above 0, and at most %d", LONGEST_HANG);
+        terminal_complain("--hang takes a number of seconds above 0, and at most %d", LONGEST_HANG);
     else
         return true;
     return false;

@@ -46,7 +46,7 @@ static double speed(const cure_device *device) {
     return device->fp32_flops > 0 ? device->fp32_flops : cores;
 }
 
-struct search {
+struct device_search {
     cure_device_choice choice;
     int major, minor;
     struct nvml nvml; /* open only for CURE_DEVICE_MOST_FREE_MEMORY */
@@ -54,7 +54,7 @@ struct search {
     int new_enough;   /* and how many of those had the compute capability */
 };
 
-static double score(struct search *search, const cure_device *device) {
+static double score(struct device_search *search, const cure_device *device) {
     if (search->choice == CURE_DEVICE_INTEGRATED && !device->integrated)
         return UNFIT;
     search->of_kind++;
@@ -67,7 +67,7 @@ static double score(struct search *search, const cure_device *device) {
                                                           : speed(device);
 }
 
-static const cure_device *find_best(struct search *search, int count) {
+static const cure_device *find_best(struct device_search *search, int count) {
     const cure_device *best = NULL;
     double best_score = UNFIT;
     for (int number = 0; number < count; number++) {
@@ -83,7 +83,7 @@ static const cure_device *find_best(struct search *search, int count) {
     return best;
 }
 
-static cure_device_result fail_to_choose(const struct search *search, int count) {
+static cure_device_result fail_to_choose(const struct device_search *search, int count) {
     bool integrated = search->choice == CURE_DEVICE_INTEGRATED;
     if (search->of_kind == 0)
         return cure__device_fail(CURE_DEVICE_NONE, "no device is %s (%d seen)",
@@ -111,7 +111,7 @@ cure_device_result cure_device_choose(cure_device_choice choice, int major, int 
     if (result != CURE_DEVICE_OK)
         return result;
 
-    struct search search = {.choice = choice, .major = major, .minor = minor};
+    struct device_search search = {.choice = choice, .major = major, .minor = minor};
     if (choice == CURE_DEVICE_MOST_FREE_MEMORY)
         cure__nvml_open(&search.nvml);
     *device = find_best(&search, count);

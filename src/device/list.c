@@ -12,7 +12,7 @@
 
 enum { REASON_SIZE = 768 };
 
-struct entry {
+struct device_entry {
     cure_device device; /* first, so that a device leads back to its entry */
     CUdevice handle;
     CUresult status; /* one broken device must not hide the others */
@@ -23,7 +23,7 @@ struct entry {
 
 static struct {
     const cure__driver *driver;
-    struct entry *entries;
+    struct device_entry *entries;
     int count;
     cure_device_result result;
     char reason[REASON_SIZE];
@@ -48,7 +48,7 @@ const cure__driver *cure__device_driver(void) {
 }
 
 CUdevice cure__device_handle(const cure_device *device) {
-    return ((const struct entry *)device)->handle;
+    return ((const struct device_entry *)device)->handle;
 }
 
 int cure__device_attribute(const cure_device *device, CUdevice_attribute attribute) {
@@ -59,7 +59,7 @@ int cure__device_attribute(const cure_device *device, CUdevice_attribute attribu
 }
 
 /* Of a MIG instance, the newer call gives the instance's UUID and the older its GPU's. */
-static void read_uuid(struct entry *entry) {
+static void read_uuid(struct device_entry *entry) {
     CUuuid gpu, own;
     if (list.driver->cuDeviceGetUuid(&gpu, entry->handle) != CUDA_SUCCESS)
         return;
@@ -87,7 +87,7 @@ static void work_out_peaks(cure_device *device) {
     device->bandwidth = 2 * memory_hz * bus_bits / 8;
 }
 
-static CUresult read_entry(struct entry *entry, int number) {
+static CUresult read_entry(struct device_entry *entry, int number) {
     const cure__driver *driver = list.driver;
     cure_device *device = &entry->device;
     *device = (cure_device){.number = number,
@@ -185,7 +185,7 @@ cure_device_result cure_device_get(int number, const cure_device **device) {
     if (number < 0 || number >= count)
         return fail_for_range(number);
 
-    const struct entry *entry = &list.entries[number];
+    const struct device_entry *entry = &list.entries[number];
     if (entry->status != CUDA_SUCCESS)
         return cure__device_fail(entry->status, "the driver cannot describe device %d: %s (%d)",
                                  number, cure_status_name(CURE_DRIVER, entry->status),

@@ -4,7 +4,6 @@
 
 #include "diagnose/words.h"
 #include "read/source.h"
-#include "report/text.h"
 
 static bool matches(const char *text, const char *const *patterns) {
     for (; text && *patterns; patterns++)
@@ -26,7 +25,7 @@ static bool is_runtime_function(const struct record_frame *frame) {
 
 /* The runtime may be linked into the program, and nvcc gives each kernel a host function of its
  * own name, whose line is that of the kernel and not of the launch. */
-static bool is_plumbing(const struct record_frame *frame, const char *kernel) {
+static bool is_launch_code(const struct record_frame *frame, const char *kernel) {
     return !frame->python &&
            (is_runtime_function(frame) || MATCHES(frame->module, "*/libcudart.so*") ||
             MATCHES(frame->function, "__cuda*", "*__device_stub_*", "libcudart_static_*") ||
@@ -74,7 +73,7 @@ static const struct place *find_through(const GArray *frames, const struct launc
     return called && called->function && is_nvidias(called) ? launch->stack.items[lead - 1] : NULL;
 }
 
-struct call_site stack_describe(report *findings, record *facts, record_stack_id stack,
+struct call_site stack_describe(report *findings, const record *facts, record_stack_id stack,
                                 const char *kernel) {
     const GArray *frames = record_stack(facts, stack);
     struct launch *launch = report_alloc(findings, sizeof *launch);
@@ -88,7 +87,7 @@ struct call_site stack_describe(report *findings, record *facts, record_stack_id
         if (is_runtime_function(frame))
             site.runtime_function = report_string(
                 findings, "%.*s", (int)strcspn(frame->function, "<"), frame->function);
-        if (is_plumbing(frame, launch->kernel))
+        if (is_launch_code(frame, launch->kernel))
             inside = i + 1;
         else if (frame->python || has_users_file(frame))
             break;
@@ -110,15 +109,12 @@ struct call_site stack_describe(report *findings, record *facts, record_stack_id
     if (lead < frames->len) {
         struct place *place = &launch->place;
         *place = *(const struct place *)launch->stack.items[lead];
-        g_autofree char *text = place->file ? source_line(place->file, 0, place->line) : NULL;
-        place->text = report_copy(findings, text);
+        place->text = report_copy(findings, g_array_index(frames, struct record_frame, lead).text);
         launch->through = find_through(frames, launch, lead);
     }
     return site;
 }
 
-const char *stack_where(report *findings, record *facts, record_stack_id stack) {
-    g_autofree char *where =
-        place_to_text(&stack_describe(findings, facts, stack, NULL).launch->place);
-    return report_copy(findings, where);
+const char *stack_where(report *findings, const record *facts, record_stack_id stack) {
+    return words_place(findings, &stack_describe(findings, facts, stack, NULL).launch->place);
 }

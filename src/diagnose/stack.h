@@ -2,8 +2,8 @@
 #ifndef CURE_DIAGNOSE_STACK_H
 #define CURE_DIAGNOSE_STACK_H
 
+#include "finding/report.h"
 #include "read/record/record.h"
-#include "report/report.h"
 
 /* Who called the driver, or the runtime on top of it. */
 enum caller { CALLER_USER, CALLER_LIBRARY, CALLER_NVIDIA };
@@ -15,10 +15,10 @@ struct call_site {
 };
 
 /* `kernel` is the symbol of what was launched there, or NULL. */
-struct call_site stack_describe(report *findings, record *facts, record_stack_id stack,
+struct call_site stack_describe(report *findings, const record *facts, record_stack_id stack,
                                 const char *kernel);
 
 /* Returns "file:line in function" for the user's frame, owned by the report. */
-const char *stack_where(report *findings, record *facts, record_stack_id stack);
+const char *stack_where(report *findings, const record *facts, record_stack_id stack);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <cure/status.h>
 
-#include "report/report.h"
+#include "finding/report.h"
 
 /* Adds a complete `status` finding, with the catalog's causes and fixes. */
 struct finding *diagnose_status(report *findings, const cure_status *status);

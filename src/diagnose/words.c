@@ -2,17 +2,19 @@
 
 #include <inttypes.h>
 
+#include "finding/place.h"
 #include "read/demangle.h"
-#include "report/terminal.h"
 
 const char *words_name(report *findings, const char *symbol) {
-    g_autofree char *name = demangle_name(symbol);
-    return report_copy(findings, name);
+    return arena_adopt(findings->memory, demangle_name(symbol));
 }
 
 const char *words_short(report *findings, const char *name) {
-    g_autofree char *shorter = terminal_shorten_name(name ? name : "?");
-    return report_copy(findings, shorter);
+    return arena_adopt(findings->memory, place_shorten_name(name ? name : "?"));
+}
+
+const char *words_place(report *findings, const struct place *place) {
+    return arena_adopt(findings->memory, place_to_text(place, findings->here));
 }
 
 const char *words_kernel(report *findings, const char *name) {
@@ -20,13 +22,13 @@ const char *words_kernel(report *findings, const char *name) {
 }
 
 const char *words_position(report *findings, struct triple position) {
-    return report_string(findings, "(%" PRIu32 ",%" PRIu32 ",%" PRIu32 ")", position.x, position.y,
-                         position.z);
+    return report_string(findings, "(%" PRIu32 ",%" PRIu32 ",%" PRIu32 ")", position.axes[0],
+                         position.axes[1], position.axes[2]);
 }
 
 static const char *extent(report *findings, struct triple size) {
-    if (size.y == 1 && size.z == 1)
-        return report_string(findings, "%" PRIu32, size.x);
+    if (size.axes[1] == 1 && size.axes[2] == 1)
+        return report_string(findings, "%" PRIu32, size.axes[0]);
     return words_position(findings, size);
 }
 

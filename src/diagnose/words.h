@@ -2,13 +2,16 @@
 #ifndef CURE_DIAGNOSE_WORDS_H
 #define CURE_DIAGNOSE_WORDS_H
 
-#include "report/report.h"
+#include "finding/report.h"
 
 /* The whole demangled name of a symbol, or NULL for NULL. */
 const char *words_name(report *findings, const char *symbol);
 
 /* A demangled name, short enough for a sentence. */
 const char *words_short(report *findings, const char *name);
+
+/* "train.py:12 in step" */
+const char *words_place(report *findings, const struct place *place);
 
 /* "kernel `gather`", or "a kernel" for NULL. */
 const char *words_kernel(report *findings, const char *name);

@@ -23,7 +23,7 @@
 #include "driver/functions.def"
 #pragma GCC diagnostic pop
 
-static const struct row {
+static const struct function_row {
     const char *symbol;
     const char *per_thread_symbol;
     cure__function missing;
@@ -41,7 +41,7 @@ static char path[1024];
 static char failure[1024];
 
 static void fill(cure__driver *driver) {
-    for (const struct row *row = rows; row < rows + sizeof rows / sizeof *rows; row++) {
+    for (const struct function_row *row = rows; row < rows + sizeof rows / sizeof *rows; row++) {
         const char *symbol = driver == &per_thread ? row->per_thread_symbol : row->symbol;
         cure__function found = cure__library_function(library, symbol);
         memcpy((char *)driver + row->offset, found ? &found : &row->missing, sizeof found);

@@ -5,7 +5,7 @@
 
 #include "export/table.h"
 
-struct writer {
+struct source_writer {
     FILE *out;
     const struct language *language;
     GPtrArray *tables;
@@ -13,7 +13,7 @@ struct writer {
 };
 
 /* Takes the value over. */
-static void set(struct writer *writer, const char *variable, char *value) {
+static void set(struct source_writer *writer, const char *variable, char *value) {
     g_hash_table_insert(writer->variables, (void *)variable, value);
 }
 
@@ -30,8 +30,8 @@ static char *capitalise(char *text) {
     return text;
 }
 
-static void enter_file(struct writer *writer, const char *package) {
-    const struct table *first = writer->tables->pdata[0];
+static void enter_file(struct source_writer *writer, const char *package) {
+    const struct constant_table *first = writer->tables->pdata[0];
     const char *module = writer->tables->len == 1 ? first->type : "cuda_status";
     set(writer, "version", g_strdup(cure_version()));
     set(writer, "package", g_strdup(package ? package : writer->language->default_package));
@@ -40,14 +40,14 @@ static void enter_file(struct writer *writer, const char *package) {
     set(writer, "MODULE", g_ascii_strup(module, -1));
 }
 
-static void enter_table(struct writer *writer, const struct table *table) {
+static void enter_table(struct source_writer *writer, const struct constant_table *table) {
     set(writer, "title", g_strdup(table->title));
     set(writer, "type", g_strdup(table->type));
     set(writer, "Type", capitalise(camel_case(table->type)));
     set(writer, "typeInCamelCase", camel_case(table->type));
 }
 
-static char *identifier_of(const struct writer *writer, const struct table *table,
+static char *identifier_of(const struct source_writer *writer, const struct constant_table *table,
                            const struct constant *constant) {
     bool alone = writer->language->scoped || writer->tables->len == 1;
     char *identifier = g_strconcat(constant->name, alone ? "" : table->suffix, NULL);
@@ -57,7 +57,7 @@ static char *identifier_of(const struct writer *writer, const struct table *tabl
     return identifier;
 }
 
-static void enter_constant(struct writer *writer, const struct table *table,
+static void enter_constant(struct source_writer *writer, const struct constant_table *table,
                            const struct constant *constant) {
     set(writer, "identifier", identifier_of(writer, table, constant));
     set(writer, "Identifier", capitalise(identifier_of(writer, table, constant)));
@@ -66,7 +66,7 @@ static void enter_constant(struct writer *writer, const struct table *table,
     set(writer, "meaning", g_strdup(constant->meaning));
 }
 
-static void write_text(const struct writer *writer, const char *text) {
+static void write_text(const struct source_writer *writer, const char *text) {
     g_auto(GStrv) pieces = g_strsplit(text, "@", -1);
     g_autoptr(GString) filled = g_string_new(NULL);
     for (size_t i = 0; pieces[i]; i++) {
@@ -78,12 +78,12 @@ static void write_text(const struct writer *writer, const char *text) {
     fputs(filled->str, writer->out);
 }
 
-static void write_part(const struct writer *writer, const struct part *part) {
+static void write_part(const struct source_writer *writer, const struct part *part) {
     for (size_t i = 0; i < G_N_ELEMENTS(part->texts) && part->texts[i]; i++)
         write_text(writer, part->texts[i]);
 }
 
-static void write_constants(struct writer *writer, const struct table *table,
+static void write_constants(struct source_writer *writer, const struct constant_table *table,
                             const struct part *part) {
     for (unsigned i = 0; i < table->constants->len; i++) {
         const struct constant *constant = &g_array_index(table->constants, struct constant, i);
@@ -95,10 +95,10 @@ static void write_constants(struct writer *writer, const struct table *table,
 }
 
 /* Writes a run of parts for each table, and returns the part after the run. */
-static const struct part *write_tables(struct writer *writer, const struct part *first) {
+static const struct part *write_tables(struct source_writer *writer, const struct part *first) {
     const struct part *part = first;
     for (unsigned i = 0; i < writer->tables->len; i++) {
-        const struct table *table = writer->tables->pdata[i];
+        const struct constant_table *table = writer->tables->pdata[i];
         enter_table(writer, table);
         for (part = first; part->repeat != ONCE && part->repeat != END; part++) {
             if (part->repeat == EACH_TABLE)
@@ -114,7 +114,7 @@ void export_source(FILE *out, const struct export_selection *selection,
                    const struct language *language, const char *package) {
     g_autoptr(GPtrArray) tables = export_tables(selection);
     g_autoptr(GHashTable) variables = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    struct writer writer = {out, language, tables, variables};
+    struct source_writer writer = {out, language, tables, variables};
 
     enter_file(&writer, package);
     for (const struct part *part = language->parts; part->repeat != END;) {

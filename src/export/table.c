@@ -3,7 +3,7 @@
 #include <string.h>
 
 static void table_free(void *pointer) {
-    struct table *table = pointer;
+    struct constant_table *table = pointer;
     g_free(table->title);
     g_free(table->type);
     g_free(table->suffix);
@@ -12,23 +12,24 @@ static void table_free(void *pointer) {
 }
 
 /* Takes the three strings over. */
-static struct table *table_new(char *title, char *type, char *suffix) {
-    struct table *table = g_new(struct table, 1);
-    *table =
-        (struct table){title, type, suffix, g_array_new(false, false, sizeof(struct constant))};
+static struct constant_table *table_new(char *title, char *type, char *suffix) {
+    struct constant_table *table = g_new(struct constant_table, 1);
+    *table = (struct constant_table){title, type, suffix,
+                                     g_array_new(false, false, sizeof(struct constant))};
     return table;
 }
 
-static void add(struct table *table, struct constant constant) {
+static void add(struct constant_table *table, struct constant constant) {
     g_array_append_val(table->constants, constant);
 }
 
-static struct table *table_of_statuses(cure_library library) {
+static struct constant_table *table_of_statuses(cure_library library) {
     const char *title = cure_library_title(library);
     g_autofree char *stem = g_strdelimit(g_ascii_strdown(title, -1), " .", '_');
     const char *era = strstr(stem, "_before_");
-    struct table *table = table_new(g_strconcat(title, " statuses", NULL),
-                                    g_strconcat(stem, "_status", NULL), g_strdup(era ? era : ""));
+    struct constant_table *table =
+        table_new(g_strconcat(title, " statuses", NULL), g_strconcat(stem, "_status", NULL),
+                  g_strdup(era ? era : ""));
 
     const cure_status *status;
     for (size_t i = 0; (status = cure_status_at(library, i)); i++) {
@@ -39,9 +40,9 @@ static struct table *table_of_statuses(cure_library library) {
     return table;
 }
 
-static struct table *table_of_attributes(void) {
-    struct table *table = table_new(g_strdup("CUDA device attributes"),
-                                    g_strdup("cuda_device_attribute"), g_strdup(""));
+static struct constant_table *table_of_attributes(void) {
+    struct constant_table *table = table_new(g_strdup("CUDA device attributes"),
+                                             g_strdup("cuda_device_attribute"), g_strdup(""));
     for (const struct device_attribute *each = export_attributes; each->name; each++) {
         add(table, (struct constant){each->name, each->value, NULL, false});
         if (each->runtime_name)

@@ -13,7 +13,7 @@ struct constant {
     bool alias;
 };
 
-struct table {
+struct constant_table {
     char *title;       /* "cuDNN before 9 statuses" */
     char *type;        /* "cudnn_before_9_status" */
     char *suffix;      /* "_before_9", which tells an older numbering from today's; else empty */

@@ -11,6 +11,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "format/fields.h"
+
 #define WATCH_FOLDER "CURE_WATCH_FOLDER"
 #define WATCH_TRACE "CURE_WATCH_TRACE"
 #define WATCH_PROGRESS "CURE_WATCH_PROGRESS"
@@ -33,6 +35,10 @@ enum {
     LAYOUT_MAX_DEPTH = 256,
     LAYOUT_PAGE = 1 << 16, /* the largest of any system */
 };
+
+/* The plus makes a flag an int, since a damaged file may hold any value there. */
+#define LAYOUT_MEMBER(type, name) __typeof__(+(type)0) name;
+#define LAYOUT_ATOMIC(type, name) _Atomic LAYOUT_MEMBER(type, name)
 
 /* Where a string or a kernel starts in the table `text`. 0 is none. */
 typedef uint32_t layout_text;
@@ -149,14 +155,12 @@ enum layout_work {
 };
 
 struct layout_launch {
-    uint64_t number;
-    uint64_t ordinal, slack; /* as in struct record_launch */
-    int64_t time;
+    LAUNCH_FIELDS(LAYOUT_MEMBER)
+    struct layout_stack stack;
+    uint64_t slack; /* by how much its grid id can exceed `ordinal` */
     layout_epoch returned;
     uint64_t context, stream; /* their numbers */
     uint64_t stream_handle;
-    struct layout_stack stack;
-    int32_t thread;
     uint32_t work; /* enum layout_work */
     layout_text kernel;
     union {
@@ -180,42 +184,25 @@ struct layout_node {
     uint64_t after_launch;
 };
 
-enum layout_memory {
-    MEMORY_DEVICE,
-    MEMORY_MANAGED,
-    MEMORY_PINNED,
-    MEMORY_POOL,
-    MEMORY_MAPPED,
-    MEMORY_VARIABLE,
-    MEMORY_IMPORTED,
-};
-
 struct layout_moment {
-    int64_t time;
-    uint64_t after_launch;
+    MOMENT_FIELDS(LAYOUT_MEMBER)
     struct layout_stack stack;
 };
 
 struct layout_allocation {
     uint64_t number; /* 0 while the slot is being written */
-    uint64_t address, size;
+    ALLOCATION_FIELDS(LAYOUT_MEMBER)
     uint64_t owner; /* it ends with this: a context's number, a module's handle, or 0 */
     struct layout_moment allocated, freed;
     uint32_t next_freed; /* the slot, plus 1 */
-    int16_t device;
-    uint8_t kind; /* enum layout_memory */
-    uint8_t live;
+    uint32_t kind;       /* enum memory_kind */
 };
 
 struct layout_failure {
-    uint64_t count; /* 0 while the slot is being written */
-    int64_t time, last_time;
-    uint64_t after_launch, last_after_launch;
-    uint64_t requested, free, total;
+    FAILURE_FIELDS(LAYOUT_MEMBER) /* `count` is 0 while the slot is being written */
     struct layout_stack stack;
     layout_text kernel;
     uint32_t function; /* enum function */
-    int32_t status, thread, device, injected;
     char arguments[320], reason[200], log[360];
 };
 
@@ -255,26 +242,21 @@ struct layout_table {
 };
 
 struct layout_dump {
-    _Atomic int64_t began;     /* 0 unless the driver began one that may be of a fault */
-    _Atomic int32_t status;    /* of a fault that the recorder found, seen by the program or not */
+    DUMP_FIELDS(LAYOUT_ATOMIC)
     _Atomic uint32_t obstacle; /* enum layout_obstacle */
     _Atomic uint32_t ended;    /* how many the driver has finished, or given up */
-    _Atomic uint32_t armed;    /* by the recorder */
 };
 
 struct layout_header {
     char magic[sizeof LAYOUT_MAGIC]; /* written last */
-    int32_t pid, rank, driver_version;
+    PROCESS_FIELDS(LAYOUT_ATOMIC)
     _Atomic uint32_t omissions; /* a bit for each enum layout_omission */
-    int64_t started, exited;
-    int32_t exit_status;
-    _Atomic uint32_t reaches_host, reaches_peers; /* as in struct record_process */
     char host[72], command[1024];
     struct layout_failure fault;
     struct layout_dump dump;
     char assertion[8192]; /* the driver's line */
     _Atomic uint64_t completions, not_ready;
-    _Atomic uint32_t exact;  /* as in struct record_pulse */
+    _Atomic uint32_t exact;  /* as in struct record_progress */
     uint32_t launches_block; /* CUDA_LAUNCH_BLOCKING is set */
 #define X(name, type, capacity) struct layout_table name;
     LAYOUT_TABLES(X)

@@ -10,13 +10,13 @@
 
 enum { LINE_SIZE = 1024 };
 
-struct search {
+struct runtime_search {
     struct runtime *found;
     char tried[FAILURE_SIZE];
 };
 
 /* Adds a line to the list of what was tried, unless it is there already. */
-PRINTF(2, 3) static void note(struct search *search, const char *format, ...) {
+PRINTF(2, 3) static void note(struct runtime_search *search, const char *format, ...) {
     char line[LINE_SIZE] = "\n  ";
     va_list arguments;
     va_start(arguments, format);
@@ -46,7 +46,7 @@ static bool driver_is_too_old(const struct runtime *runtime, int driver) {
 }
 
 /* Keeps the runtime just found only if it can work here. */
-static bool keep_if_usable(struct search *search) {
+static bool keep_if_usable(struct runtime_search *search) {
     int driver = driver_version();
     if (!driver_is_too_old(search->found, driver))
         return true;
@@ -58,7 +58,7 @@ static bool keep_if_usable(struct search *search) {
 }
 
 static bool try_file(const char *path, void *data) {
-    struct search *search = data;
+    struct runtime_search *search = data;
     char reason[LINE_SIZE];
     search->found = cure__runtime_open(path, reason, sizeof reason);
     if (!search->found)
@@ -76,7 +76,7 @@ static bool try_folder(const char *folder, void *data) {
     return false;
 }
 
-static bool try_place(struct search *search, const struct place *place) {
+static bool try_place(struct runtime_search *search, const struct search_place *place) {
     if (!place->variable) {
         note(search, "/%s", place->pattern);
         return cure__visit_folders("", place->pattern, try_folder, search);
@@ -98,19 +98,19 @@ static bool try_place(struct search *search, const struct place *place) {
     return false;
 }
 
-static bool try_places(struct search *search, const struct place *places) {
-    for (const struct place *place = places; place->pattern; place++)
+static bool try_places(struct runtime_search *search, const struct search_place *places) {
+    for (const struct search_place *place = places; place->pattern; place++)
         if (try_place(search, place))
             return true;
     return false;
 }
 
-static bool try_held(struct search *search) {
+static bool try_held(struct runtime_search *search) {
     note(search, "the libraries that the process holds");
     return cure__visit_held_runtimes(try_file, search);
 }
 
-static bool try_system(struct search *search) {
+static bool try_system(struct runtime_search *search) {
     for (const char *const *name = cure__runtime_names; *name; name++)
         if (try_file(*name, search) && keep_if_usable(search))
             return true;
@@ -118,7 +118,7 @@ static bool try_system(struct search *search) {
 }
 
 struct runtime *cure__search_everywhere(void) {
-    struct search search = {0};
+    struct runtime_search search = {0};
     if (!try_held(&search) && !try_places(&search, cure__chosen_places) && !try_system(&search) &&
         !try_places(&search, cure__usual_places) && !cure__visit_own_runtimes(try_file, &search))
         cure__loader_fail(cudaErrorInitializationError, true, "found no CUDA runtime; tried:%s",
@@ -127,7 +127,7 @@ struct runtime *cure__search_everywhere(void) {
 }
 
 struct runtime *cure__search_path(const char *path) {
-    struct search search = {0};
+    struct runtime_search search = {0};
     if (!*path)
         note(&search, "the path is empty");
     else if (!is_of_type(path, S_IFDIR))

@@ -8,7 +8,7 @@
 enum { PATH_SIZE = 4096 };
 
 /* Folders that may hold a runtime: those that `pattern` matches below each path in a variable. */
-struct place {
+struct search_place {
     const char *variable; /* NULL for a pattern that starts at the root */
     const char *pattern;
 };
@@ -17,7 +17,7 @@ struct place {
 extern const char *const cure__runtime_names[];
 
 /* The places that the user chose, and then those that installers choose. Each ends with zeros. */
-extern const struct place cure__chosen_places[], cure__usual_places[];
+extern const struct search_place cure__chosen_places[], cure__usual_places[];
 
 /* What separates the paths in a variable. */
 extern const char cure__path_separator[];

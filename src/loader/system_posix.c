@@ -15,7 +15,7 @@ const char *const cure__runtime_names[] = {
     "libcudart.so.10.1", "libcudart.so.10.0", "libcudart.so.9.2",  NULL,
 };
 
-const struct place cure__chosen_places[] = {
+const struct search_place cure__chosen_places[] = {
     {"LD_LIBRARY_PATH", ""},
     {"CUDA_HOME", "lib*"},
     {"CUDA_PATH", "lib*"},
@@ -27,7 +27,7 @@ const struct place cure__chosen_places[] = {
     {0},
 };
 
-const struct place cure__usual_places[] = {
+const struct search_place cure__usual_places[] = {
     {NULL, "usr/local/cuda*/lib64"},
     {NULL, "opt/cuda/lib64"},
     {"HOME", ".local/" PYTHON PIP},

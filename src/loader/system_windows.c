@@ -13,7 +13,7 @@ const char *const cure__runtime_names[] = {
     "cudart64_101.dll", "cudart64_100.dll", "cudart64_92.dll",  NULL,
 };
 
-const struct place cure__chosen_places[] = {
+const struct search_place cure__chosen_places[] = {
     {"CUDA_HOME", "bin\\x64"},
     {"CUDA_HOME", "bin"},
     {"VIRTUAL_ENV", PIP_13},
@@ -27,7 +27,7 @@ const struct place cure__chosen_places[] = {
 };
 
 /* The toolkit's installer sets both. */
-const struct place cure__usual_places[] = {
+const struct search_place cure__usual_places[] = {
     {"CUDA_PATH", "bin\\x64"},
     {"CUDA_PATH", "bin"},
     {"PATH", ""},

@@ -9,12 +9,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "read/input.h"
-#include "report/terminal.h"
+#include "base/input.h"
+#include "print/terminal.h"
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL = 128 };
 
-static _Noreturn void become(char **command, char **environment, pid_t parent) {
+static _Noreturn void exec_command(char **command, char **environment, pid_t parent) {
     /* SIGKILL is the one signal that we cannot pass on ourselves. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
@@ -52,12 +52,12 @@ bool child_start(struct child *self, char **command, char **environment) {
     if (self->pid == 0) {
         signal(SIGCHLD, inherited_action);
         sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
-        become(command, environment, parent);
+        exec_command(command, environment, parent);
     }
     if (self->pid < 0)
         return false;
     close_inherited_files();
-    witness_start(&self->witness, command[0]);
+    listener_start(&self->listener, command[0]);
     self->signals = signalfd(-1, &all, SFD_CLOEXEC);
     return true;
 }
@@ -75,7 +75,7 @@ static int take_signal(sigset_t set, siginfo_t *received) {
 }
 
 /* Does to us what the signal does by default. */
-static void suffer(int number) {
+static void take_default_action(int number) {
     sigset_t only = set_of(number);
     signal(number, SIG_DFL);
     sigprocmask(SIG_UNBLOCK, &only, NULL);
@@ -85,12 +85,12 @@ static void suffer(int number) {
 
 static bool command_has_had(struct child *self, siginfo_t received) {
     int number = received.si_signo;
-    if (!witness_has_had(&self->witness, number, received.si_pid) ||
+    if (!listener_has_had(&self->listener, number, received.si_pid) ||
         getpgid(self->pid) != getpgrp())
         return false;
-    /* Two that come close together may have become one for the witness, and not for us. */
+    /* Two that come close together may have become one for the listener, and not for us. */
     while (take_signal(set_of(number), &received) > 0)
-        witness_has_had(&self->witness, number, received.si_pid);
+        listener_has_had(&self->listener, number, received.si_pid);
     return true;
 }
 
@@ -109,8 +109,8 @@ static void reap(struct child *self) {
     int status;
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG | WUNTRACED | WCONTINUED)) > 0;) {
         bool ended = WIFEXITED(status) || WIFSIGNALED(status);
-        if (pid == self->witness.pid && ended)
-            self->witness.pid = 0;
+        if (pid == self->listener.pid && ended)
+            self->listener.pid = 0;
         if (pid != self->pid)
             continue;
         self->stopped_by = WIFSTOPPED(status) ? WSTOPSIG(status) : 0;
@@ -135,12 +135,12 @@ bool child_attend(struct child *self) {
      * be continued. */
     if (self->stopped_by && self->stop_asked) {
         self->stop_asked = false;
-        suffer(self->stopped_by);
+        take_default_action(self->stopped_by);
     }
     if (!self->ended)
         return queried;
 
-    witness_stop(&self->witness);
+    listener_stop(&self->listener);
     close(self->signals);
     /* What is still pending came with the command's end, and is no request to skip the report. */
     while (take_signal(all, NULL) > 0) {
@@ -159,6 +159,6 @@ int child_imitate(const struct child *self) {
 
     int number = WTERMSIG(self->status);
     prctl(PR_SET_DUMPABLE, 0); /* a core of ours would replace the command's */
-    suffer(number);
+    take_default_action(number);
     return EXIT_SIGNAL + number; /* the first process of a container cannot kill itself */
 }

@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-#include "run/witness.h"
+#include "run/listener.h"
 
 /* Tells us that the command is stuck. Programs and job schedulers leave this one alone. */
 #define CHILD_QUERY_SIGNAL SIGRTMIN
@@ -15,7 +15,7 @@ struct child {
     int status;  /* as wait() gives it, once it has ended */
     int signals; /* a descriptor, which is readable when child_attend() has something to do */
 
-    struct witness witness;
+    struct listener listener;
     int stopped_by;  /* a signal, or 0 */
     bool stop_asked; /* we were sent a signal that stops a job */
 };

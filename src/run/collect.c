@@ -3,12 +3,12 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "diagnose/calls.h"
-#include "diagnose/doctor.h"
-#include "diagnose/job.h"
-#include "diagnose/process.h"
-#include "read/input.h"
-#include "report/terminal.h"
+#include "base/input.h"
+#include "diagnose/calls/calls.h"
+#include "diagnose/job/job.h"
+#include "diagnose/job/process.h"
+#include "doctor/doctor.h"
+#include "print/terminal.h"
 #include "run/folder.h"
 #include "run/keep.h"
 
@@ -61,7 +61,7 @@ static void examine_machine(struct collector *self, const process_evidence *evid
         !(status || never_began))
         return;
     g_autoptr(GPtrArray) libraries = libraries_of(facts);
-    diagnose_start_failure(findings, self->program, (const char *const *)libraries->pdata, status);
+    doctor_explain_failure(findings, self->program, (const char *const *)libraries->pdata, status);
     self->has_examined_machine = true;
 }
 
@@ -76,8 +76,13 @@ static void conclude(struct collector *self, process_evidence *evidence, int pid
         process_drop_dump(evidence);
 
     g_autoptr(report) findings = report_new();
+    bool matters = evidence_may_matter(evidence);
+    if (matters)
+        process_resolve(evidence);
     diagnose_evidence(findings, evidence);
     examine_machine(self, evidence, findings);
+    if (!matters && findings->findings.count > 0)
+        process_resolve(evidence); /* its record is kept after all */
     for (unsigned i = 0; i < self->report_folders->len; i++) {
         g_clear_error(&error);
         if (!keep_process(self->report_folders->pdata[i], evidence, pid, findings, &error))

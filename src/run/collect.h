@@ -2,7 +2,7 @@
 #ifndef CURE_RUN_COLLECT_H
 #define CURE_RUN_COLLECT_H
 
-#include "report/report.h"
+#include "finding/report.h"
 #include "run/child.h"
 #include "run/dumps.h"
 #include "run/hang.h"

@@ -6,8 +6,8 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include "base/input.h"
 #include "format/record.h"
-#include "read/input.h"
 #include "read/process/process.h"
 
 /* The driver takes paths of less than 1024 bytes, and a host's name and a pid are yet to come. */

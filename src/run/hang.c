@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "read/input.h"
+#include "base/input.h"
 #include "run/dumps.h"
 #include "run/folder.h"
 
@@ -15,7 +15,7 @@ enum { GLANCE_US = 500 * 1000 };
 
 struct watched_process {
     char *record_path;
-    struct record_pulse progress;
+    struct record_progress progress;
     int64_t still_us; /* for how long it has been seen to run with work that does not move */
     bool waiting;     /* blocked in the driver, or polling it */
     bool stuck, dumping;
@@ -57,9 +57,9 @@ static bool has_its_pid(const struct watched_process *process) {
     return maps && strstr(maps, strrchr(process->record_path, '/'));
 }
 
-static void follow(struct watched_process *process, const struct record_pulse *now,
+static void follow(struct watched_process *process, const struct record_progress *now,
                    int64_t elapsed_us) {
-    const struct record_pulse *last = &process->progress;
+    const struct record_progress *last = &process->progress;
     bool still = last->outstanding && now->outstanding && now->completions == last->completions &&
                  !is_stopped(now->pid);
     process->still_us = still ? process->still_us + elapsed_us : 0;
@@ -78,8 +78,8 @@ static GPtrArray *poll_all(hang_watch *self) {
     g_autoptr(GPtrArray) paths = input_list(self->folder, RECORD_SUFFIX, NULL);
     for (unsigned i = 0; paths && i < paths->len; i++) {
         const char *path = paths->pdata[i];
-        struct record_pulse progress;
-        if (folder_process_has_ended(path) || !record_take_pulse(path, &progress, NULL))
+        struct record_progress progress;
+        if (folder_process_has_ended(path) || !record_read_progress(path, &progress, NULL))
             continue;
         struct watched_process *process = g_hash_table_lookup(self->processes, path);
         if (!process) {
@@ -96,9 +96,9 @@ static GPtrArray *poll_all(hang_watch *self) {
 
 /* A dump reads as truncated until its last byte is written. */
 static bool is_dumping(const struct watched_process *process) {
-    struct record_pulse now;
+    struct record_progress now;
     if (!process->dumping || folder_process_has_ended(process->record_path) ||
-        !record_take_pulse(process->record_path, &now, NULL) ||
+        !record_read_progress(process->record_path, &now, NULL) ||
         now.dumps_ended != process->progress.dumps_ended)
         return false;
     g_autofree char *path = process_file_name(process->record_path, DUMP_SUFFIX);

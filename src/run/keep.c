@@ -4,9 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "finding/json.h"
 #include "format/rank.h"
-#include "read/input.h"
-#include "report/json.h"
+#include "print/terminal.h"
+#include "read/kind.h"
 #include "run/dumps.h"
 
 enum { PRIVATE_FILE = 0600, PRIVATE_FOLDER = 0700 };
@@ -19,7 +20,7 @@ static GPtrArray *list_reports(const char *folder) {
         bool has_our_name = g_regex_match_simple("\\.\\d+\\.json$", path, G_REGEX_RAW, 0) &&
                             g_file_test(path, G_FILE_TEST_IS_REGULAR);
         g_autoptr(input) file = has_our_name ? input_open(path, NULL) : NULL;
-        if (!file || file->kind != INPUT_REPORT)
+        if (!file || input_kind_of(file) != INPUT_REPORT)
             g_ptr_array_remove_index_fast(paths, i);
     }
     return paths;

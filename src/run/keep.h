@@ -2,8 +2,8 @@
 #ifndef CURE_RUN_KEEP_H
 #define CURE_RUN_KEEP_H
 
+#include "finding/report.h"
 #include "read/process/process.h"
-#include "report/report.h"
 
 /* Makes the folder if need be, and moves what an earlier run left there to earlier/TIME/. Returns
  * its absolute path in a new string, or NULL. */

@@ -8,12 +8,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "read/record/setup.h"
-#include "report/terminal.h"
-#include "report/text.h"
+#include "print/terminal.h"
+#include "print/text.h"
 #include "run/collect.h"
 #include "run/folder.h"
 #include "run/keep.h"
+#include "run/setup.h"
 #include "run/swap.h"
 
 enum { HANG_POLL_MS = 100, SWEEP_MS = 1000 };
@@ -64,7 +64,7 @@ static bool prepare_dumps(struct run *self) {
  * running, so it is only told. */
 static bool prepare_recorder(struct run *self, const char *libraries, bool dumps) {
     g_autofree char *recorder = g_build_filename(libraries, "libcure-watch.so", NULL);
-    const struct record_setup setup = {
+    const struct recorder_setup setup = {
         .recorder = recorder,
         .folder = self->folder,
         .trace = self->options->trace,
@@ -74,7 +74,7 @@ static bool prepare_recorder(struct run *self, const char *libraries, bool dumps
         .fail_rules = (const char *const *)self->options->fail_rules,
     };
     g_autoptr(GError) error = NULL;
-    if (record_arm(&setup, &self->environment, &error))
+    if (setup_recorder(&setup, &self->environment, &error))
         return true;
     bool bad_rule = g_error_matches(error, RECORD_ERROR, RECORD_ERROR_RULE);
     terminal_complain("%s%s", bad_rule ? "" : "running without the recorder: ", error->message);

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "diagnose/binary_words.h"
+#include "diagnose/binary/words.h"
 #include "read/binary/ld_cache.h"
 #include "read/binary/symbols.h"
 
@@ -13,10 +13,10 @@ static void judge(const struct binary *file) {
     g_autoptr(report) findings = report_new();
     code_words(findings, &file->code);
     for (int library = 0; library <= 1; library++) {
-        struct verdict verdict =
+        struct code_fit result =
             fit_judge(&file->code, (struct target){.architecture = 90, .driver = 12020}, library);
-        if (verdict.fit != FIT_NO_KERNELS)
-            fix_by_building(check_binary(findings, SEVERITY_NOTE, "", "-"), &verdict, 90);
+        if (result.fit != FIT_NO_KERNELS)
+            fix_by_building(check_binary(findings, SEVERITY_NOTE, "", "-"), &result, 90);
     }
     struct binary imported = *file;
     imported.soname = "libcudart.so.13";

@@ -2,20 +2,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "diagnose/doctor.h"
-#include "report/json.h"
+#include "doctor/doctor.h"
+#include "finding/json.h"
+#include "print/terminal.h"
 
 int main(int argc, char **argv) {
     if (argc < 3)
         return 2;
     g_autoptr(GArray) none = g_array_new(false, false, sizeof(int));
-    struct consultation consultation = {
+    struct doctor_request request = {
         .machine = {argv[1], true, (int)strtol(argv[2], NULL, 10)},
         .architectures = none,
         .paths = argv + 3,
     };
     g_autoptr(report) findings = report_new();
-    if (!diagnose_consultation(findings, &consultation, NULL))
+    if (!doctor_examine(findings, &request, NULL))
         return 2;
     g_autoptr(json_t) object = report_to_json(findings);
     json_print(object, stdout);

@@ -517,8 +517,9 @@ def test_the_manual_lists_every_id():
     root = Path(__file__).resolve().parents[2]
     sources = "".join(
         path.read_text()
-        for part in ("machine", "binary", "doctor")
-        for path in root.glob(f"src/diagnose/{part}*.c")
+        for part in ("diagnose/machine", "diagnose/binary", "doctor")
+        for path in root.glob(f"src/{part}/*.c")
+        if path.name != "devices.c"
     )
     ids = set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', sources)) - {
         "all-reduce",

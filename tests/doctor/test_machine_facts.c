@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "diagnose/machine.h"
+#include "diagnose/machine/machine.h"
 
 static struct machine machine;
 

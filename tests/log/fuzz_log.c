@@ -1,7 +1,7 @@
 #include <stdint.h>
 
-#include "diagnose/log.h"
-#include "diagnose/query.h"
+#include "diagnose/log/log.h"
+#include "diagnose/log/query.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "read/log/log.h"
-#include "read/log/sieve.h"
+#include "read/log/prefilter.h"
 #include "read/log/vocabulary.h"
 #include "read/log/wording.h"
 #include "unit.h"
@@ -51,7 +51,7 @@ TEST(a_pipe_may_give_any_number_of_bytes) {
 /* A new wording is of no use until the sieves let its line through. */
 TEST(each_distinctive_wording_is_found_alone) {
     for (const struct wording *wording = wordings; wording->text; wording++) {
-        if (wording->kind != SENSE_DISTINCTIVE)
+        if (wording->kind != MEANING_DISTINCTIVE)
             continue;
         g_autoptr(log_facts) facts = log_read(-1, wording->text, strlen(wording->text), NULL);
         const struct log_event *event = facts->events->len ? facts->events->pdata[0] : NULL;
@@ -69,17 +69,17 @@ TEST(a_failed_read_is_an_error) {
     close(ends[1]);
 }
 
-TEST(the_sieve_finds_each_stem_in_each_lane) {
-    struct sieve sieve;
-    sieve_init(&sieve, alarm_stems.items, alarm_stems.count);
+TEST(the_prefilter_finds_each_stem_in_each_lane) {
+    struct prefilter prefilter;
+    prefilter_init(&prefilter, alarm_stems.items, alarm_stems.count);
     for (size_t i = 0; i < alarm_stems.count; i++) {
         g_autofree char *upper = g_ascii_strup(alarm_stems.items[i], -1);
         for (size_t at = 0; at < 40; at++) {
-            char text[64 + SIEVE_OVERREAD];
+            char text[64 + PREFILTER_OVERREAD];
             memset(text, at % 2 ? 'z' : 0xe9, sizeof text);
             memcpy(text + at, at % 3 ? upper : alarm_stems.items[i], strlen(upper));
-            assert_ptr_equal(sieve_find(&sieve, text, text + 64), text + at);
-            assert_null(sieve_find(&sieve, text, text + at));
+            assert_ptr_equal(prefilter_find(&prefilter, text, text + 64), text + at);
+            assert_null(prefilter_find(&prefilter, text, text + at));
         }
     }
 }
@@ -114,7 +114,7 @@ int main(void) {
         cmocka_unit_test(a_pipe_may_give_any_number_of_bytes),
         cmocka_unit_test(each_distinctive_wording_is_found_alone),
         cmocka_unit_test(a_failed_read_is_an_error),
-        cmocka_unit_test(the_sieve_finds_each_stem_in_each_lane),
+        cmocka_unit_test(the_prefilter_finds_each_stem_in_each_lane),
         cmocka_unit_test(shuffled_cases_give_events_that_lie_in_the_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

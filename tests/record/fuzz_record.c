@@ -48,9 +48,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     else
         write_mapped(file, data, size);
 
-    record_take_pulse(path, &(struct record_pulse){0}, NULL);
+    record_read_progress(path, &(struct record_progress){0}, NULL);
     g_autoptr(record) facts = record_open(path, NULL);
     if (facts) {
+        record_resolve(facts);
         g_assert_true(record_keep(facts, copy, NULL));
         g_autoptr(record) kept = record_open(copy, NULL);
         g_assert_true(kept && kept->allocations->len == facts->allocations->len);

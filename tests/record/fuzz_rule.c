@@ -1,4 +1,4 @@
-#include "read/record/rule.h"
+#include "run/rule.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 #include <glib/gstdio.h>
 
-#include "read/record/rule.h"
-#include "read/record/setup.h"
+#include "run/rule.h"
+#include "run/setup.h"
 #include "unit.h"
 
 TEST(rules_as_people_write_them) {
@@ -62,10 +62,10 @@ TEST(a_mutated_rule_is_read_or_refused) {
 TEST(arming_keeps_other_libraries_first_and_drops_an_outer_run) {
     g_auto(GStrv) environment = g_strsplit(
         "LD_PRELOAD=a.so /x/libcure-watch.so,CURE_WATCH_TRACE=1,ASAN_OPTIONS=b=1", ",", 0);
-    struct record_setup setup = {.recorder = "/dev/null",
-                                 .folder = "/folder",
-                                 .fail_rules = (const char *[]){"cuInit:2=100", NULL}};
-    assert_true(record_arm(&setup, &environment, NULL));
+    struct recorder_setup setup = {.recorder = "/dev/null",
+                                   .folder = "/folder",
+                                   .fail_rules = (const char *[]){"cuInit:2=100", NULL}};
+    assert_true(setup_recorder(&setup, &environment, NULL));
     g_autofree char *all = g_strjoinv(",", environment);
     assert_string_equal(all, "LD_PRELOAD=a.so:/dev/null,ASAN_OPTIONS=verify_asan_link_order=0:b=1,"
                              "CURE_WATCH_FOLDER=/folder,CURE_WATCH_FAIL=cuInit 2 2 100 ");
@@ -74,13 +74,13 @@ TEST(arming_keeps_other_libraries_first_and_drops_an_outer_run) {
 TEST(a_recorder_that_cannot_be_preloaded_is_refused) {
     g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
     g_autofree char *recorder = g_build_filename(folder, "my recorder.so", NULL);
-    struct record_setup setup = {.recorder = recorder, .folder = folder};
+    struct recorder_setup setup = {.recorder = recorder, .folder = folder};
     g_auto(GStrv) environment = NULL;
-    assert_false(record_arm(&setup, &environment, NULL));
+    assert_false(setup_recorder(&setup, &environment, NULL));
     assert_null(environment);
 
     g_file_set_contents(recorder, "", 0, NULL);
-    assert_false(record_arm(&setup, &environment, NULL));
+    assert_false(setup_recorder(&setup, &environment, NULL));
     assert_null(environment);
     g_remove(recorder);
     g_remove(folder);

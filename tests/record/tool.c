@@ -4,31 +4,33 @@
 
 #include "read/record/record.h"
 
-static bool print_pulse(const char *path, GError **error) {
-    struct record_pulse pulse;
-    if (!record_take_pulse(path, &pulse, error))
+static bool print_progress(const char *path, GError **error) {
+    struct record_progress progress;
+    if (!record_read_progress(path, &progress, error))
         return false;
     printf(
         "{\"pid\": %d, \"faulted\": %d, \"outstanding\": %d, \"exact\": %d, \"launches\": %" PRIu64
         ", \"completions\": %" PRIu64 ", \"not_ready\": %" PRIu64 ", \"blocked_since\": %" PRId64
         "}\n",
-        pulse.pid, pulse.faulted, pulse.outstanding, pulse.exact, pulse.launches, pulse.completions,
-        pulse.not_ready, pulse.blocked_since);
+        progress.pid, progress.faulted, progress.outstanding, progress.exact, progress.launches,
+        progress.completions, progress.not_ready, progress.blocked_since);
     return true;
 }
 
 static bool keep(const char *path, const char *copy, GError **error) {
     g_autoptr(record) facts = record_open(path, error);
+    if (facts)
+        record_resolve(facts);
     return facts && record_keep(facts, copy, error);
 }
 
 int main(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
-    if (argc == 3 && g_str_equal(argv[1], "pulse") && print_pulse(argv[2], &error))
+    if (argc == 3 && g_str_equal(argv[1], "progress") && print_progress(argv[2], &error))
         return 0;
     if (argc == 4 && g_str_equal(argv[1], "keep") && keep(argv[2], argv[3], &error))
         return 0;
     fprintf(stderr, "%s\n",
-            error ? error->message : "usage: record-tool pulse RECORD | keep RECORD COPY");
+            error ? error->message : "usage: record-tool progress RECORD | keep RECORD COPY");
     return 2;
 }

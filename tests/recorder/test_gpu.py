@@ -74,13 +74,19 @@ def test_a_dump_changes_nothing_that_the_program_sees(watch, compiled, source, c
 def test_marks_show_progress_through_a_long_queue(watch, compiled):
     variables = {"CURE_WATCH_PROGRESS": "1"}
     command, env = watch.command(compiled("more_faults"), "long_queue", env=variables)
-    pulses = []
+    readings = []
     with subprocess.Popen(command, env=env) as process:
         while process.poll() is None:
-            pulses += [json.loads(watch.tool("pulse", p).stdout or "{}") for p in watch.paths()]
-    waiting = [pulse for pulse in pulses if pulse.get("launches") == 61 and pulse["blocked_since"]]
-    assert all(pulse["exact"] for pulse in waiting)
-    assert len({pulse["completions"] for pulse in waiting}) > 5
+            readings += [
+                json.loads(watch.tool("progress", p).stdout or "{}") for p in watch.paths()
+            ]
+    waiting = [
+        progress
+        for progress in readings
+        if progress.get("launches") == 61 and progress["blocked_since"]
+    ]
+    assert all(progress["exact"] for progress in waiting)
+    assert len({progress["completions"] for progress in waiting}) > 5
 
 
 def record_framework(watch, name):

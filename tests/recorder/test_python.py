@@ -12,7 +12,9 @@ every_version = pytest.mark.parametrize("version", ["3.10", "3.11", "3.12", "3.1
 def play(watch, build, nvidia, need, unsanitized, version):
     python = nvidia / f"recorder-python{version}/bin/python3"
     need(python.exists(), f"CPython {version} in $CURE_NVIDIA")
-    return lambda scene: watch.record(python, SCRIPT, build / "tests/lib/librecorder-plugin.so", scene)
+    return lambda scene: watch.record(
+        python, SCRIPT, build / "tests/lib/librecorder-plugin.so", scene
+    )
 
 
 def python_frames(record, launch):

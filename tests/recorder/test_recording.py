@@ -141,44 +141,48 @@ def test_unfinished_launches_that_leave_the_ring_are_owned_up_to(watch):
 
 
 def observe(watch, arguments, variables, settled):
-    """Returns the pulse and the record of a scene that does not end, once its pulse has settled."""
+    """Returns the progress and the record of a scene that does not end, once its progress has settled."""
     command, env = watch.command("recorder-scenes", *arguments, env=variables)
     with subprocess.Popen(command, env=env) as process:
         try:
-            pulse, deadline = {}, time.time() + 60
-            while not (pulse.get("launches") == 2 and settled(pulse)):
-                assert time.time() < deadline, pulse
+            progress, deadline = {}, time.time() + 60
+            while not (progress.get("launches") == 2 and settled(progress)):
+                assert time.time() < deadline, progress
                 for path in watch.paths():
-                    pulse = json.loads(watch.tool("pulse", path).stdout or "{}")
-            assert pulse["pid"] == process.pid
-            return pulse, watch.read()
+                    progress = json.loads(watch.tool("progress", path).stdout or "{}")
+            assert progress["pid"] == process.pid
+            return progress, watch.read()
         finally:
             process.kill()
 
 
 @pytest.mark.parametrize("stuck", [0, 1])
 def test_marks_follow_the_gpu_while_the_host_sleeps(watch, stuck):
-    pulse, record = observe(
+    progress, record = observe(
         watch,
         ["sleeps", stuck],
         {"CURE_WATCH_PROGRESS": "1"},
-        lambda pulse: pulse["completions"] and pulse["outstanding"] == stuck,
+        lambda progress: progress["completions"] and progress["outstanding"] == stuck,
     )
-    assert pulse["exact"]
+    assert progress["exact"]
     assert ["complete" in launch for launch in record["launches"]] == [True, not stuck]
 
 
 @pytest.mark.parametrize(("dumps", "complete"), [(False, [True, False]), (True, [False])])
 def test_marks_never_clear_the_kernel_that_faulted(watch, dumps, complete):
-    record = watch.record("recorder-scenes", "fault", 1, env={"CURE_WATCH_PROGRESS": "1"}, dumps=dumps)
+    record = watch.record(
+        "recorder-scenes", "fault", 1, env={"CURE_WATCH_PROGRESS": "1"}, dumps=dumps
+    )
     assert ["complete" in launch for launch in record["launches"]][-len(complete) :] == complete
 
 
 @pytest.mark.parametrize("blocking", [False, True])
 def test_a_hang_can_be_seen_from_outside(watch, blocking):
     variables = {"CUDA_LAUNCH_BLOCKING": "1"} if blocking else {}
-    pulse, record = observe(watch, ["hang"], variables, lambda pulse: pulse["blocked_since"])
-    assert (pulse["outstanding"], pulse["completions"], pulse["exact"]) == (1, 1, 0)
+    progress, record = observe(
+        watch, ["hang"], variables, lambda progress: progress["blocked_since"]
+    )
+    assert (progress["outstanding"], progress["completions"], progress["exact"]) == (1, 1, 0)
     (wait,) = record["waits"]
     assert wait["function"] == ("cuLaunchKernel" if blocking else "cuCtxSynchronize")
     assert ("returned" in record["launches"][1]) != blocking

@@ -48,7 +48,7 @@ def test_reads_a_report_as_tools_resave_it(cure, resave):
         (saved(hint("x"), schema=2), "needs a newer cure"),
         (saved(hint("x"))[:-5], "a damaged report: line 1"),
         (saved(hint("x"), hint("y", fixes=[1])), 'finding 2 has no valid "fixes"'),
-        (saved(hint("x", kind="new")), 'finding 1 has no valid "kind"'),
+        (saved(hint("x", kind=7)), 'finding 1 has no valid "kind"'),
         (saved(hint(None)), 'finding 1 has no valid "summary"'),
         (saved(hint("x", launch={"line": -1})), 'finding 1 has no valid "line"'),
         ('{"schema": 1, "findings": ' + "[" * 100000, "maximum parsing depth"),
@@ -58,6 +58,13 @@ def test_says_what_is_wrong_with_a_report(cure, text, complaint):
     result = cure("explain", input=text)
     assert (result.returncode, result.stdout) == (2, "")
     assert complaint in result.stderr
+
+
+def test_reads_a_finding_of_a_kind_that_it_does_not_know(cure):
+    text = saved(hint("x", kind="new", kernel="fill", fixes=["do this"]))
+    assert cure("explain", input=text).stdout == "error: x\nhelp: do this\n"
+    (finding,) = cure.findings("explain", input=text)
+    assert (finding["kind"], finding["kernel"]) == ("new", "fill")
 
 
 @pytest.mark.parametrize("form", ["```json\n{}\n```\n", "// from node 7\n{}"])

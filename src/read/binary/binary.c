@@ -22,7 +22,8 @@ static bool cut_short(GError **error) {
     return damaged(error, "is cut short");
 }
 
-static bool read_fatbins(struct binary *self, struct span bytes, bool relocatable, GError **error) {
+static bool read_fatbins(struct binary *self, struct file_span bytes, bool relocatable,
+                         GError **error) {
     return fatbin_read(bytes, relocatable, &self->code) ||
            damaged(error, "has GPU code that is cut short or damaged");
 }
@@ -63,7 +64,7 @@ static const char *find_shared_runtime(const struct binary *self) {
     return self->soname && soname_is(self->soname, "libcudart") ? self->soname : NULL;
 }
 
-static void read_runtime(struct binary *self, struct span rodata) {
+static void read_runtime(struct binary *self, struct file_span rodata) {
     const char *shared = find_shared_runtime(self);
     if (shared) {
         self->runtime = RUNTIME_SHARED;
@@ -77,8 +78,8 @@ static void read_runtime(struct binary *self, struct span rodata) {
     }
 }
 
-static bool read_sections(struct binary *self, Elf *elf, struct span bytes, struct span *rodata,
-                          GError **error) {
+static bool read_sections(struct binary *self, Elf *elf, struct file_span bytes,
+                          struct file_span *rodata, GError **error) {
     size_t names;
     if (elf_getshdrstrndx(elf, &names) != 0)
         return damaged(error, "has a damaged section table");
@@ -95,7 +96,7 @@ static bool read_sections(struct binary *self, Elf *elf, struct span bytes, stru
         if (!span_holds(bytes, header.sh_offset, header.sh_size))
             return cut_short(error);
 
-        struct span contents = span_part(bytes, header.sh_offset, header.sh_size);
+        struct file_span contents = span_part(bytes, header.sh_offset, header.sh_size);
         bool relocatable = strcmp(name, "__nv_relfatbin") == 0;
         if (strcmp(name, ".rodata") == 0) {
             *rodata = contents;
@@ -108,7 +109,7 @@ static bool read_sections(struct binary *self, Elf *elf, struct span bytes, stru
     return true;
 }
 
-static bool read_header(Elf *elf, struct span bytes, GElf_Ehdr *header, GError **error) {
+static bool read_header(Elf *elf, struct file_span bytes, GElf_Ehdr *header, GError **error) {
     if (!gelf_getehdr(elf, header) ||
         !span_holds(bytes, header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize) ||
         !span_holds(bytes, header->e_phoff, (uint64_t)header->e_phnum * header->e_phentsize))
@@ -116,7 +117,7 @@ static bool read_header(Elf *elf, struct span bytes, GElf_Ehdr *header, GError *
     return true;
 }
 
-static bool read_elf(struct binary *self, Elf *elf, struct span bytes, GError **error) {
+static bool read_elf(struct binary *self, Elf *elf, struct file_span bytes, GError **error) {
     GElf_Ehdr header;
     if (!read_header(elf, bytes, &header, error))
         return false;
@@ -128,7 +129,7 @@ static bool read_elf(struct binary *self, Elf *elf, struct span bytes, GError **
         return gpu_code_add(&self->code, &image, 1, true);
     }
 
-    struct span rodata = {0};
+    struct file_span rodata = {0};
     if (self->has_sections && !read_sections(self, elf, bytes, &rodata, error))
         return false;
     if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
@@ -145,7 +146,7 @@ static bool read_elf(struct binary *self, Elf *elf, struct span bytes, GError **
 }
 
 /* libelf trims the size of a member to what is left of the file, so read it as it is written. */
-static bool find_member(Elf *member, struct span archive, struct span *bytes) {
+static bool find_member(Elf *member, struct file_span archive, struct file_span *bytes) {
     uint64_t start = (uint64_t)elf_getbase(member);
     struct ar_hdr header;
     if (!span_read(archive, start - sizeof header, &header, sizeof header))
@@ -156,9 +157,9 @@ static bool find_member(Elf *member, struct span archive, struct span *bytes) {
     return span_holds(archive, start, size);
 }
 
-static bool read_member(struct binary *self, Elf *member, struct span archive, uint64_t *end,
+static bool read_member(struct binary *self, Elf *member, struct file_span archive, uint64_t *end,
                         GError **error) {
-    struct span bytes;
+    struct file_span bytes;
     if (!find_member(member, archive, &bytes))
         return cut_short(error);
     *end = bytes.start + bytes.size;
@@ -166,7 +167,7 @@ static bool read_member(struct binary *self, Elf *member, struct span archive, u
         return true;
 
     GElf_Ehdr object;
-    struct span rodata;
+    struct file_span rodata;
     return read_header(member, bytes, &object, error) &&
            read_sections(self, member, bytes, &rodata, error);
 }
@@ -184,7 +185,7 @@ static bool read_archive(struct binary *self, const elf_file *file, GError **err
     return sound && (end + 1 >= file->bytes.size || cut_short(error));
 }
 
-static bool refuse(struct span bytes, GError **error) {
+static bool refuse(struct file_span bytes, GError **error) {
     static const struct {
         const char *magic;
         const char *what;
@@ -223,16 +224,27 @@ static bool read_file(struct binary *self, const elf_file *file, GError **error)
     return refuse(file->bytes, error);
 }
 
+static void set_path(struct binary *self, const char *path) {
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *place = g_path_get_dirname(path);
+    g_autofree char *real_place =
+        strstr(path, "/../") || strstr(path, "/./") ? realpath(place, NULL) : NULL;
+    self->path = g_strdup(path);
+    self->real_folder = g_path_get_dirname(real ? real : path);
+    self->shown_path =
+        real_place ? g_strconcat(real_place, strrchr(path, '/'), NULL) : g_strdup(path);
+}
+
 struct binary *binary_read(const char *path, GError **error) {
     g_autoptr(elf_file) file = elf_file_open(path, error);
     if (!file)
         return NULL;
 
     g_autoptr(binary) self = g_new(struct binary, 1);
-    *self = (struct binary){.path = g_strdup(path),
-                            .type = BINARY_OBJECT,
+    *self = (struct binary){.type = BINARY_OBJECT,
                             .has_sections = true,
                             .needed = g_ptr_array_new_with_free_func(g_free)};
+    set_path(self, path);
     gpu_code_init(&self->code);
     return read_file(self, file, error) ? g_steal_pointer(&self) : NULL;
 }
@@ -246,6 +258,8 @@ void binary_free(struct binary *self) {
     g_free(self->rpath);
     g_free(self->soname);
     g_free(self->path);
+    g_free(self->real_folder);
+    g_free(self->shown_path);
     g_free(self);
 }
 

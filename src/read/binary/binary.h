@@ -25,6 +25,8 @@ enum runtime_linkage { RUNTIME_ABSENT, RUNTIME_STATIC, RUNTIME_SHARED };
 /* CUDA versions are 1000 * major + 10 * minor, as in NVIDIA's headers. */
 struct binary {
     char *path;
+    char *real_folder; /* that holds it, with all links followed */
+    char *shown_path;  /* without the ".." that search paths leave in `path` */
     enum binary_type type;
     uint16_t processor; /* ELF's e_machine */
     uint8_t word_size;  /* ELF's class */

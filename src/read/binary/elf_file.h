@@ -8,7 +8,7 @@
 #include "read/binary/span.h"
 
 typedef struct elf_file {
-    struct span bytes;
+    struct file_span bytes;
     Elf *elf; /* NULL, or of no kind, unless the file is ELF or an archive */
 } elf_file;
 

@@ -94,7 +94,7 @@ bool gpu_code_add(struct gpu_code *code, const struct image *images, size_t coun
 }
 
 /* Unpacks a small image into `plain`, and returns its size, or 0. */
-static size_t unpack(const struct image_header *header, struct span payload,
+static size_t unpack(const struct image_header *header, struct file_span payload,
                      char plain[static LARGEST_EMPTY_IMAGE]) {
     if (!(header->flags & (FLAG_LZ4 | FLAG_ZSTD))) {
         bool small = payload.size <= LARGEST_EMPTY_IMAGE;
@@ -114,7 +114,7 @@ static size_t unpack(const struct image_header *header, struct span payload,
     return ZSTD_isError(unpacked) ? 0 : unpacked;
 }
 
-static bool surely_has_no_kernels(const struct image_header *header, struct span payload) {
+static bool surely_has_no_kernels(const struct image_header *header, struct file_span payload) {
     if (header->key != 0)
         return false;
     char plain[LARGEST_EMPTY_IMAGE];
@@ -125,7 +125,7 @@ static bool surely_has_no_kernels(const struct image_header *header, struct span
 
 /* The driver goes by the text's own version. fatbinary copies that into the header, so the two can
  * differ only where someone has edited a plain image. */
-static uint16_t read_ptx_version(const struct image_header *header, struct span payload) {
+static uint16_t read_ptx_version(const struct image_header *header, struct file_span payload) {
     struct image text;
     if (!(header->flags & (FLAG_LZ4 | FLAG_ZSTD)) && ptx_read(payload, &text))
         return text.ptx_version;
@@ -134,7 +134,7 @@ static uint16_t read_ptx_version(const struct image_header *header, struct span 
 
 /* CUDA 12's device linker marks its empty cubin as sm_90a in the fatbin only, and cuobjdump goes by
  * the cubin. */
-static bool cubin_denies_suffix(const struct image_header *header, struct span payload) {
+static bool cubin_denies_suffix(const struct image_header *header, struct file_span payload) {
     char plain[LARGEST_EMPTY_IMAGE];
     Elf64_Ehdr cubin;
     if (unpack(header, payload, plain) < sizeof cubin)
@@ -145,7 +145,8 @@ static bool cubin_denies_suffix(const struct image_header *header, struct span p
 }
 
 /* Returns false for an image that is not code. */
-static bool describe(const struct image_header *header, struct span payload, struct image *image) {
+static bool describe(const struct image_header *header, struct file_span payload,
+                     struct image *image) {
     switch (header->kind) {
     case STORED_CUBIN:
         image->kind = IMAGE_MACHINE_CODE;
@@ -181,7 +182,7 @@ static void date_by_ptx(struct image *images, size_t count) {
             images[i].cuda_major = 13;
 }
 
-static bool read_module(struct span bytes, bool relocatable, struct gpu_code *code) {
+static bool read_module(struct file_span bytes, bool relocatable, struct gpu_code *code) {
     struct image images[MOST_IMAGES_IN_MODULE];
     size_t count = 0;
     bool kernels = true;
@@ -192,7 +193,7 @@ static bool read_module(struct span bytes, bool relocatable, struct gpu_code *co
             header.header_size < sizeof header ||
             !span_holds(bytes, offset + header.header_size, header.size))
             return false;
-        struct span payload = span_part(bytes, offset + header.header_size, header.size);
+        struct file_span payload = span_part(bytes, offset + header.header_size, header.size);
         offset += header.header_size + header.size;
 
         images[count] = (struct image){.relocatable = relocatable};
@@ -203,12 +204,12 @@ static bool read_module(struct span bytes, bool relocatable, struct gpu_code *co
     return count == 0 || gpu_code_add(code, images, count, kernels);
 }
 
-bool fatbin_starts(struct span bytes) {
+bool fatbin_starts(struct file_span bytes) {
     uint32_t magic;
     return span_read(bytes, 0, &magic, sizeof magic) && magic == FATBIN_MAGIC;
 }
 
-bool fatbin_read(struct span bytes, bool relocatable, struct gpu_code *code) {
+bool fatbin_read(struct file_span bytes, bool relocatable, struct gpu_code *code) {
     struct span_cache cache;
     cache.start = cache.size = 0;
     bytes.cache = &cache;

@@ -53,9 +53,9 @@ bool module_has(const struct module *module, enum image_kind kind);
 bool gpu_code_add(struct gpu_code *code, const struct image *images, size_t count, bool kernels);
 
 /* Tells whether the bytes begin with a fatbin. */
-bool fatbin_starts(struct span bytes);
+bool fatbin_starts(struct file_span bytes);
 
 /* Adds the fatbins that fill `bytes`. Returns false if they are damaged or past the limits. */
-bool fatbin_read(struct span bytes, bool relocatable, struct gpu_code *code);
+bool fatbin_read(struct file_span bytes, bool relocatable, struct gpu_code *code);
 
 #endif

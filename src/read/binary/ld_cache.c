@@ -13,7 +13,7 @@ struct header {
     uint32_t rest[6];
 };
 
-struct entry {
+struct cache_entry {
     int32_t flags;
     uint32_t name, path;
     uint32_t os_version;
@@ -42,9 +42,9 @@ GPtrArray *ld_cache_read(const char *path) {
         return entries;
     memcpy(&header, start, sizeof header);
 
-    size_t count = MIN(header.count, (size - sizeof header) / sizeof(struct entry));
+    size_t count = MIN(header.count, (size - sizeof header) / sizeof(struct cache_entry));
     for (size_t i = 0; i < count; i++) {
-        struct entry stored;
+        struct cache_entry stored;
         memcpy(&stored, start + sizeof header + i * sizeof stored, sizeof stored);
         if (stored.name >= size || stored.path >= size)
             continue;

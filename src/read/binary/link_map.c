@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "read/binary/soname.h"
+#include "read/binary/symbols.h"
 
 /* What libraries open with dlopen(), and cannot do without. */
 static const struct {
@@ -23,14 +24,22 @@ static const struct {
 static void free_missing(void *data) {
     struct missing *missing = data;
     g_clear_error(&missing->damage);
+    g_clear_pointer(&missing->others, g_ptr_array_unref);
     g_free(missing->name);
     g_free(missing);
+}
+
+static void free_loaded(void *data) {
+    struct loaded *file = data;
+    g_free(file->opened_driver);
+    g_free(file->lacking);
+    g_free(file);
 }
 
 link_map *link_map_new(library_search *search) {
     link_map *self = g_new(link_map, 1);
     *self = (link_map){.search = search,
-                       .files = g_ptr_array_new_with_free_func(g_free),
+                       .files = g_ptr_array_new_with_free_func(free_loaded),
                        .missing = g_ptr_array_new_with_free_func(free_missing),
                        .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return self;
@@ -137,4 +146,39 @@ void link_map_add_all(link_map *self, GPtrArray *libraries) {
     g_ptr_array_sort(libraries, by_precedence);
     for (size_t i = 0; i < libraries->len; i++)
         link_map_add(self, libraries->pdata[i]);
+}
+
+static void find_lacking(const link_map *self, struct loaded *user) {
+    for (size_t i = 0; i < user->binary->needed->len && !user->lacking; i++) {
+        const char *name = user->binary->needed->pdata[i];
+        const struct loaded *library = link_map_find(self, name);
+        /* A package's own copy is the one that it was built with. */
+        bool foreign = library && (library->found_by == FOUND_LIBRARY_PATH ||
+                                   library->found_by == FOUND_SYSTEM);
+        if (foreign && soname_is_toolkit(name) &&
+            strcmp(user->binary->real_folder, library->binary->real_folder) != 0)
+            user->lacking = symbols_find_lacking(user->binary, library->binary);
+        user->incomplete = user->lacking ? library : NULL;
+    }
+}
+
+/* A runtime opens the driver by the search path of the file that holds it. */
+static void find_opened_driver(const link_map *self, struct loaded *file) {
+    struct loaded driver;
+    bool holds_runtime = file->needed_by ? soname_is(binary_name(file->binary), "libcudart")
+                                         : file->binary->runtime == RUNTIME_STATIC;
+    if (holds_runtime && !link_map_find(self, "libcuda.so.1") &&
+        search_find(self->search, file, "libcuda.so.1", &driver, NULL))
+        file->opened_driver = g_memdup2(&driver, sizeof driver);
+}
+
+void link_map_finish(link_map *self) {
+    for (size_t i = 0; i < self->files->len; i++) {
+        find_lacking(self, self->files->pdata[i]);
+        find_opened_driver(self, self->files->pdata[i]);
+    }
+    for (size_t i = 0; i < self->missing->len; i++) {
+        struct missing *missing = self->missing->pdata[i];
+        missing->others = search_other_versions(self->search, missing->needed_by, missing->name);
+    }
 }

@@ -9,8 +9,9 @@
 struct missing {
     char *name;
     const struct loaded *needed_by;
-    bool on_demand; /* opened when first used, not when the process starts */
-    GError *damage; /* why the file that was found is of no use, or NULL */
+    bool on_demand;    /* opened when first used, not when the process starts */
+    GError *damage;    /* why the file that was found is of no use, or NULL */
+    GPtrArray *others; /* the paths of its other versions, after link_map_finish() */
 };
 
 typedef struct link_map {
@@ -31,6 +32,9 @@ void link_map_add(link_map *self, const struct binary *file);
 
 /* Sorts an array of struct binary into the likeliest order of loading, and adds each. */
 void link_map_add_all(link_map *self, GPtrArray *libraries);
+
+/* Reads what diagnosis needs beyond the order of loading. Call it once all files are added. */
+void link_map_finish(link_map *self);
 
 /* Returns the library that was loaded for that soname, or NULL. */
 const struct loaded *link_map_find(const link_map *self, const char *soname);

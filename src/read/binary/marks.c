@@ -12,7 +12,7 @@ enum { WINDOW = 1 << 20, MOST_SEARCHED = 32 << 20 };
 
 /* Returns the offset that follows `first` and `rest`, or 0. A mark is given in two parts so that
  * cure itself does not bear it. */
-static uint64_t find_mark(struct span rodata, char first, const char *rest) {
+static uint64_t find_mark(struct file_span rodata, char first, const char *rest) {
     g_autofree char *mark = g_strdup_printf("%c%s", first, rest);
     size_t length = strlen(mark);
     char *window = g_malloc(WINDOW + length);
@@ -30,7 +30,7 @@ static uint64_t find_mark(struct span rodata, char first, const char *rest) {
     return after;
 }
 
-int marks_find_runtime(struct span rodata) {
+int marks_find_runtime(struct file_span rodata) {
     /* A runtime names each function of its day. A linker may put the names far from the mark. */
     static const struct {
         int version;
@@ -50,7 +50,7 @@ int marks_find_runtime(struct span rodata) {
     return 9000;
 }
 
-static int find_release(struct span rodata, char first, const char *rest) {
+static int find_release(struct file_span rodata, char first, const char *rest) {
     uint64_t after = find_mark(rodata, first, rest);
     char numbers[sizeof "13.10"] = "";
     if (after)
@@ -58,10 +58,10 @@ static int find_release(struct span rodata, char first, const char *rest) {
     return soname_parse_version(numbers);
 }
 
-int marks_find_ptxas(struct span rodata) {
+int marks_find_ptxas(struct file_span rodata) {
     return find_release(rodata, 'C', "uda compilation tools, release ");
 }
 
-int marks_find_nvrtc(struct span rodata) {
+int marks_find_nvrtc(struct file_span rodata) {
     return find_release(rodata, 'l', "ibnvrtc-builtins.so.");
 }

@@ -8,10 +8,10 @@
 
 /* Returns the major release of the runtime whose strings are in `rodata`, with a minor of 0. All
  * before CUDA 10 count as 9. */
-int marks_find_runtime(struct span rodata);
+int marks_find_runtime(struct file_span rodata);
 
 /* Each returns the release of that compiler. */
-int marks_find_ptxas(struct span rodata);
-int marks_find_nvrtc(struct span rodata);
+int marks_find_ptxas(struct file_span rodata);
+int marks_find_nvrtc(struct file_span rodata);
 
 #endif

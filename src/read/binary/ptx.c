@@ -12,7 +12,7 @@ static int number(const GMatchInfo *match, int group) {
     return (int)strtol(digits, NULL, 10);
 }
 
-bool ptx_read(struct span text, struct image *image) {
+bool ptx_read(struct file_span text, struct image *image) {
     static GRegex *directives; /* kept, since a library may hold thousands of texts */
     if (!directives)
         directives =

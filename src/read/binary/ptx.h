@@ -5,6 +5,6 @@
 #include "read/binary/fatbin.h"
 
 /* Describes the text by its .version and .target. Returns false unless it begins with those. */
-bool ptx_read(struct span text, struct image *image);
+bool ptx_read(struct file_span text, struct image *image);
 
 #endif

@@ -21,6 +21,11 @@ struct loaded {
     const struct loaded *needed_by; /* NULL for what was given */
     enum found_by found_by;
     const struct binary *shadowed; /* its own copy, which LD_LIBRARY_PATH came before, or NULL */
+
+    /* Set by link_map_finish(), or NULL. */
+    struct loaded *opened_driver;    /* the one that its runtime would open */
+    const struct loaded *incomplete; /* a library of CUDA from elsewhere, which lacks... */
+    char *lacking;                   /* ...this symbol that the file needs */
 };
 
 /* Holds each file that it has read, once. */

@@ -7,7 +7,7 @@ static bool is_cached(const struct span_cache *cache, uint64_t start, size_t siz
     return cache && start >= cache->start && start + size <= cache->start + cache->size;
 }
 
-bool span_read(struct span span, uint64_t offset, void *bytes, size_t size) {
+bool span_read(struct file_span span, uint64_t offset, void *bytes, size_t size) {
     uint64_t start = span.start + offset;
     if (!span_holds(span, offset, size))
         return false;
@@ -17,7 +17,7 @@ bool span_read(struct span span, uint64_t offset, void *bytes, size_t size) {
     return true;
 }
 
-void span_read_ahead(struct span span, uint64_t offset, size_t size) {
+void span_read_ahead(struct file_span span, uint64_t offset, size_t size) {
     struct span_cache *cache = span.cache;
     uint64_t start = span.start + offset;
     if (is_cached(cache, start, size))

@@ -13,26 +13,26 @@ struct span_cache {
     char bytes[64 * 1024];
 };
 
-struct span {
+struct file_span {
     int fd;
     uint64_t start;
     uint64_t size;
     struct span_cache *cache; /* or NULL; shared with the parts of the span */
 };
 
-static inline bool span_holds(struct span span, uint64_t offset, uint64_t size) {
+static inline bool span_holds(struct file_span span, uint64_t offset, uint64_t size) {
     return offset <= span.size && size <= span.size - offset;
 }
 
 /* Returns a part that the span holds. */
-static inline struct span span_part(struct span span, uint64_t offset, uint64_t size) {
-    return (struct span){span.fd, span.start + offset, size, span.cache};
+static inline struct file_span span_part(struct file_span span, uint64_t offset, uint64_t size) {
+    return (struct file_span){span.fd, span.start + offset, size, span.cache};
 }
 
 /* Returns false unless all the bytes lie in the span and were read. */
-bool span_read(struct span span, uint64_t offset, void *bytes, size_t size);
+bool span_read(struct file_span span, uint64_t offset, void *bytes, size_t size);
 
 /* Fills the span's cache from `offset` on, unless it has the `size` bytes there already. */
-void span_read_ahead(struct span span, uint64_t offset, size_t size);
+void span_read_ahead(struct file_span span, uint64_t offset, size_t size);
 
 #endif

@@ -2,14 +2,15 @@
 
 #include <string.h>
 
+#include "base/input.h"
 #include "read/dump/cubin.h"
 #include "read/dump/tables.h"
-#include "read/input.h"
+#include "read/source.h"
 
 /* The walk over one device. */
 struct walk {
     const tables *tables;
-    GPtrArray *stops;
+    GPtrArray *groups;
     bool faults_only;
 
     uint32_t ordinal;
@@ -21,27 +22,29 @@ struct walk {
 };
 
 /* A warp as the tables have it, with the first lane that matters. */
-struct sighting {
+struct warp_state {
     const struct dump_grid *grid;
     struct dump_warp warp;
     struct lane_row lane;
     struct table calls;
     uint64_t pc;
-    bool pc_is_guilty;
+    bool pc_is_exact;
 };
 
 static void clear_frame(void *item) {
     struct dump_frame *frame = item;
     g_free(frame->function);
     g_free(frame->file);
+    g_free(frame->text);
+    g_free(frame->found_at);
 }
 
-static void free_stop(void *item) {
-    struct dump_stop *stop = item;
-    g_array_unref(stop->frames);
-    g_free(stop->device_name);
-    g_free(stop->kernel);
-    g_free(stop);
+static void free_group(void *item) {
+    struct warp_group *group = item;
+    g_array_unref(group->frames);
+    g_free(group->device_name);
+    g_free(group->kernel);
+    g_free(group);
 }
 
 static void free_grid(void *item) {
@@ -84,21 +87,22 @@ static void add_callers(const struct walk *walk, const struct table *calls, uint
         level++;
 }
 
-/* Names the kernel, the lines and the callers of a new stop. */
-static void locate(const struct walk *walk, const struct sighting *seen, struct dump_stop *stop) {
-    struct cubin_function function = add_frames(walk, stop->pc, stop->frames);
-    stop->offset = stop->pc - function.start;
+/* Names the kernel, the lines and the callers of a new group. */
+static void locate(const struct walk *walk, const struct warp_state *seen,
+                   struct warp_group *group) {
+    struct cubin_function function = add_frames(walk, group->pc, group->frames);
+    group->offset = group->pc - function.start;
 
     /* A warp runs on a little after a bad access, and the stack is that of where it got to. */
     struct cubin_function reached;
     find_function(walk, seen->lane.pc, &reached);
     uint32_t skipped = seen->lane.driver_call_depth;
     if (function.symbol && (skipped > 0 || reached.start == function.start))
-        add_callers(walk, &seen->calls, skipped, stop->frames);
+        add_callers(walk, &seen->calls, skipped, group->frames);
 
     if (seen->grid)
         find_function(walk, seen->grid->entry, &function);
-    stop->kernel = g_strdup(function.kernel);
+    group->kernel = g_strdup(function.kernel);
 }
 
 static int compare_positions(const uint32_t a[3], const uint32_t b[3]) {
@@ -113,36 +117,37 @@ static bool comes_before(const struct dump_warp *a, const struct dump_warp *b) {
     return (order ? order : compare_positions(a->thread, b->thread)) < 0;
 }
 
-/* Returns the stop to which the sighting belongs, or NULL when there are too many. */
-static struct dump_stop *stop_for(const struct walk *walk, const struct sighting *seen) {
-    for (unsigned i = 0; i < walk->stops->len; i++) {
-        struct dump_stop *stop = walk->stops->pdata[i];
-        bool same_grid = stop->grid == seen->grid || seen->warp.threads == 0;
-        if (stop->device == walk->ordinal && stop->exception == seen->lane.exception &&
-            stop->pc == seen->pc && same_grid)
-            return stop;
+/* Returns the group to which the warp belongs, or NULL when there are too many. */
+static struct warp_group *group_for(const struct walk *walk, const struct warp_state *seen) {
+    for (unsigned i = 0; i < walk->groups->len; i++) {
+        struct warp_group *group = walk->groups->pdata[i];
+        bool same_grid = group->grid == seen->grid || seen->warp.threads == 0;
+        if (group->device == walk->ordinal && group->exception == seen->lane.exception &&
+            group->pc == seen->pc && same_grid)
+            return group;
     }
-    if (walk->stops->len == DUMP_MOST_STOPS)
+    if (walk->groups->len == DUMP_MOST_GROUPS)
         return NULL;
 
-    struct dump_stop *stop = g_new(struct dump_stop, 1);
-    *stop = (struct dump_stop){
+    struct warp_group *group = g_new(struct warp_group, 1);
+    *group = (struct warp_group){
         .device = walk->ordinal,
         .device_name = g_strdup(walk->name),
         .exception = seen->lane.exception,
         .pc = seen->pc,
-        .pc_is_guilty = seen->pc_is_guilty,
+        .pc_is_exact = seen->pc_is_exact,
         .frames = g_array_new(false, false, sizeof(struct dump_frame)),
         .grid = seen->grid,
     };
-    g_array_set_clear_func(stop->frames, clear_frame);
-    locate(walk, seen, stop);
-    g_ptr_array_add(walk->stops, stop);
-    return stop;
+    g_array_set_clear_func(group->frames, clear_frame);
+    locate(walk, seen, group);
+    g_ptr_array_add(walk->groups, group);
+    return group;
 }
 
 /* Finds the instruction to blame. */
-static void choose_pc(const struct walk *walk, const struct warp_row *warp, struct sighting *seen) {
+static void choose_pc(const struct walk *walk, const struct warp_row *warp,
+                      struct warp_state *seen) {
     const struct lane_row *lane = &seen->lane;
     if (lane->driver_call_depth > 0)
         seen->pc = call_site(walk, &seen->calls, lane->driver_call_depth - 1);
@@ -152,12 +157,12 @@ static void choose_pc(const struct walk *walk, const struct warp_row *warp, stru
         seen->pc = lane->pc - walk->instruction_size; /* it is past the instruction */
     else
         seen->pc = lane->pc;
-    seen->pc_is_guilty = warp->error_pc_valid || dump_stops_at_once(lane->exception);
+    seen->pc_is_exact = warp->error_pc_valid || dump_stops_at_once(lane->exception);
 }
 
 /* Counts the lanes that matter, and keeps the first of them. */
 static void read_lanes(const struct walk *walk, const struct table *lanes,
-                       const struct warp_row *warp, struct sighting *seen) {
+                       const struct warp_row *warp, struct warp_state *seen) {
     struct lane_row lane;
     for (size_t i = 0; i < DUMP_WARP_SIZE && table_read(lanes, i, &lane, sizeof lane); i++) {
         bool active = warp->active_lanes >> lane.lane % DUMP_WARP_SIZE & 1;
@@ -177,7 +182,7 @@ static unsigned read_block(const struct walk *walk, const struct block_row *bloc
     unsigned found = 0;
     struct warp_row warp;
     for (size_t i = 0; table_read(warps, i, &warp, sizeof warp); i++) {
-        struct sighting seen = {.grid = g_hash_table_lookup(walk->grids, &block->grid_id)};
+        struct warp_state seen = {.grid = g_hash_table_lookup(walk->grids, &block->grid_id)};
         struct table lanes = tables_find(walk->tables, TABLE_LANES, warps, i);
         read_lanes(walk, &lanes, &warp, &seen);
         if (seen.warp.threads == 0)
@@ -186,9 +191,9 @@ static unsigned read_block(const struct walk *walk, const struct block_row *bloc
         memcpy(seen.warp.block, block->index, sizeof block->index);
         choose_pc(walk, &warp, &seen);
 
-        struct dump_stop *stop = stop_for(walk, &seen);
-        if (stop && (stop->warps++ == 0 || comes_before(&seen.warp, &stop->first)))
-            stop->first = seen.warp;
+        struct warp_group *group = group_for(walk, &seen);
+        if (group && (group->warps++ == 0 || comes_before(&seen.warp, &group->first)))
+            group->first = seen.warp;
     }
     return found;
 }
@@ -225,20 +230,20 @@ static void read_sms(const struct walk *walk) {
             struct table warps = tables_find(walk->tables, TABLE_WARPS, &blocks, j);
             found += read_block(walk, &block, &warps);
         }
-        if (sm.exception != 0 && found == 0 && orphans->len < DUMP_MOST_STOPS)
+        if (sm.exception != 0 && found == 0 && orphans->len < DUMP_MOST_GROUPS)
             g_array_append_val(orphans, sm);
     }
 
-    /* Exceptions whose warps had ended come last, to join any stop that still has its warps. */
+    /* Exceptions whose warps had ended come last, to join any group that still has its warps. */
     for (unsigned i = 0; i < orphans->len; i++) {
         sm = g_array_index(orphans, struct sm_row, i);
-        struct sighting seen = {.lane.exception = sm.exception};
+        struct warp_state seen = {.lane.exception = sm.exception};
         if (sm.error_pc_valid) {
             seen.pc = sm.error_pc;
-            seen.pc_is_guilty = true;
+            seen.pc_is_exact = true;
             seen.grid = likeliest_grid(walk, sm.error_pc);
         }
-        stop_for(walk, &seen);
+        group_for(walk, &seen);
     }
 }
 
@@ -256,7 +261,7 @@ static void open_cubins(struct walk *walk, const struct table *contexts) {
 
 static void read_grids(struct walk *walk, const struct table *grids, dump *self) {
     struct grid_row row;
-    for (size_t i = 0; i < DUMP_MOST_STOPS && table_read(grids, i, &row, sizeof row); i++) {
+    for (size_t i = 0; i < DUMP_MOST_GROUPS && table_read(grids, i, &row, sizeof row); i++) {
         struct table parameters = tables_find(walk->tables, TABLE_PARAMETERS, grids, i);
         struct dump_grid *grid = g_new(struct dump_grid, 1);
         *grid = (struct dump_grid){
@@ -278,7 +283,7 @@ static void read_devices(const tables *all, bool faults_only, dump *self) {
     for (size_t i = 0; table_read(&devices, i, &device, sizeof device); i++) {
         struct walk walk = {
             .tables = all,
-            .stops = self->stops,
+            .groups = self->groups,
             .faults_only = faults_only,
             .ordinal = device.ordinal,
             .name = tables_string(all, device.name),
@@ -305,10 +310,10 @@ dump *dump_read(GBytes *file, GError **error) {
         return NULL;
 
     dump *self = g_new(dump, 1);
-    self->stops = g_ptr_array_new_with_free_func(free_stop);
+    self->groups = g_ptr_array_new_with_free_func(free_group);
     self->grids = g_ptr_array_new_with_free_func(free_grid);
     read_devices(all, true, self);
-    if (self->stops->len == 0)
+    if (self->groups->len == 0)
         read_devices(all, false, self);
     return self;
 }
@@ -319,12 +324,34 @@ dump *dump_open(const char *path, GError **error) {
     return bytes ? dump_read(bytes, error) : NULL;
 }
 
+static void quote(struct dump_frame *frame, const char *folder) {
+    g_autofree char *name = g_path_get_basename(frame->file);
+    g_autofree char *in_folder = g_build_filename(folder, name, NULL);
+    const char *paths[] = {frame->file, name, in_folder};
+
+    /* Only its size tells that a file found by name is the same. */
+    size_t count = frame->file_size ? G_N_ELEMENTS(paths) : 1;
+    for (size_t i = 0; i < count && !frame->text; i++) {
+        frame->text = source_line(paths[i], frame->file_size, frame->line);
+        frame->found_at = frame->text ? g_strdup(paths[i]) : NULL;
+    }
+}
+
+void dump_quote(dump *self, const char *folder) {
+    for (unsigned i = 0; i < self->groups->len; i++) {
+        const GArray *frames = ((const struct warp_group *)self->groups->pdata[i])->frames;
+        for (unsigned j = 0; j < frames->len; j++)
+            if (g_array_index(frames, struct dump_frame, j).file)
+                quote(&g_array_index(frames, struct dump_frame, j), folder);
+    }
+}
+
 bool dump_has_fault(const dump *self) {
-    return self->stops->len > 0 && ((const struct dump_stop *)self->stops->pdata[0])->exception;
+    return self->groups->len > 0 && ((const struct warp_group *)self->groups->pdata[0])->exception;
 }
 
 void dump_free(dump *self) {
-    g_ptr_array_unref(self->stops);
+    g_ptr_array_unref(self->groups);
     g_ptr_array_unref(self->grids);
     g_free(self);
 }

@@ -8,7 +8,7 @@
 #include <glib.h>
 
 /* A dump is read as far as this many places, and a call stack as far as this many frames. */
-enum { DUMP_MOST_STOPS = 256, DUMP_MOST_FRAMES = 64 };
+enum { DUMP_MOST_GROUPS = 256, DUMP_MOST_FRAMES = 64 };
 
 enum { DUMP_WARP_SIZE = 32 };
 
@@ -28,6 +28,7 @@ struct dump_frame {
     char *file;     /* NULL without line tables */
     uint64_t file_size;
     int line;
+    char *text, *found_at; /* the line itself and its file, once dump_quote() has found them */
     bool called; /* made a real call to the frame before it, which was otherwise inlined */
 };
 
@@ -47,12 +48,12 @@ struct dump_warp {
 };
 
 /* The warps of one grid that stopped at one instruction for one reason. */
-struct dump_stop {
+struct warp_group {
     uint32_t device;
     char *device_name;
     uint32_t exception; /* 0 for warps that were just running */
     uint64_t pc;
-    bool pc_is_guilty; /* the GPU named the instruction, not just how far the warp had got */
+    bool pc_is_exact; /* the GPU named the instruction, not just how far the warp had got */
 
     char *kernel;    /* mangled; NULL if not known */
     uint64_t offset; /* of the pc in the function that holds it, if there are frames */
@@ -66,8 +67,8 @@ struct dump_stop {
 };
 
 typedef struct dump {
-    /* Of struct dump_stop: the faults, or if there are none the places of all running warps. */
-    GPtrArray *stops;
+    /* Of struct warp_group: the faults, or if there are none the places of all running warps. */
+    GPtrArray *groups;
     GPtrArray *grids;
 } dump;
 
@@ -76,7 +77,10 @@ typedef struct dump {
 dump *dump_read(GBytes *file, GError **error);
 dump *dump_open(const char *path, GError **error);
 
-/* Tells whether the stops are faults. */
+/* Looks for the source lines: where they were compiled, here, and in `folder`. Call it once. */
+void dump_quote(dump *self, const char *folder);
+
+/* Tells whether the groups are faults. */
 bool dump_has_fault(const dump *self);
 
 void dump_free(dump *self);

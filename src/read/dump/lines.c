@@ -5,7 +5,7 @@
 #include "read/dump/dump.h"
 
 /* A row of a line table, which libdw has sorted by address. */
-struct row {
+struct line_row {
     Dwarf_Lines *table;
     size_t index;
     size_t sequence; /* the index at which this function's rows start */
@@ -18,10 +18,10 @@ static bool ends_sequence(Dwarf_Lines *table, size_t index) {
 }
 
 /* Several rows at one address describe ever deeper inlining, so the last is the one to take. */
-static bool find_row_in(Dwarf_Lines *table, size_t count, uint64_t address, struct row *row) {
+static bool find_row_in(Dwarf_Lines *table, size_t count, uint64_t address, struct line_row *row) {
     size_t after = 0;
     Dwarf_Addr start;
-    *row = (struct row){.table = table};
+    *row = (struct line_row){.table = table};
     for (; dwarf_lineaddr(dwarf_onesrcline(table, after), &start) == 0 && start <= address; after++)
         if (ends_sequence(table, after))
             row->sequence = after + 1;
@@ -30,7 +30,7 @@ static bool find_row_in(Dwarf_Lines *table, size_t count, uint64_t address, stru
 }
 
 /* Code built with -lineinfo has line tables and no units that would point to them. */
-static bool find_row(Dwarf *dwarf, uint64_t address, struct row *row) {
+static bool find_row(Dwarf *dwarf, uint64_t address, struct line_row *row) {
     Dwarf_CU *unit = NULL;
     Dwarf_Lines *table;
     size_t count;
@@ -43,7 +43,7 @@ static bool find_row(Dwarf *dwarf, uint64_t address, struct row *row) {
 
 /* Moves to the row at which this one was inlined. The compiler counts rows from the start of the
  * sequence and libdw from the start of the table, so its answer is right only as a distance. */
-static bool step_to_caller(struct row *row) {
+static bool step_to_caller(struct line_row *row) {
     Dwarf_Line *context = dwarf_linecontext(row->table, dwarf_onesrcline(row->table, row->index));
     for (size_t distance = 0; context && row->sequence + distance < row->index; distance++) {
         if (dwarf_onesrcline(row->table, distance) == context) {
@@ -102,7 +102,7 @@ static struct dump_frame frame_of_call(Dwarf_Die *call) {
 }
 
 void lines_add_frames(Dwarf *dwarf, uint64_t address, GArray *frames) {
-    struct row row = {0};
+    struct line_row row = {0};
     if (!find_row(dwarf, address, &row)) {
         g_array_append_vals(frames, &(struct dump_frame){0}, 1);
         return;

@@ -5,7 +5,7 @@
 
 #include <gelf.h>
 
-struct entry {
+struct table_entry {
     uint32_t type, owner, owner_row;
     struct table table;
 };
@@ -17,8 +17,8 @@ struct tables {
 };
 
 static int compare_entries(const void *left, const void *right) {
-    const struct entry *a = left;
-    const struct entry *b = right;
+    const struct table_entry *a = left;
+    const struct table_entry *b = right;
     if (a->type != b->type)
         return a->type < b->type ? -1 : 1;
     if (a->owner != b->owner)
@@ -69,7 +69,7 @@ static bool index_sections(tables *self, char *bytes, size_t size, GError **erro
 
         if (is_string_table(self->elf, &header))
             self->strings = elf_ndxscn(section);
-        struct entry entry = {
+        struct table_entry entry = {
             .type = header.sh_type - SHT_LOUSER,
             .owner = header.sh_link,
             .owner_row = header.sh_info,
@@ -91,7 +91,7 @@ tables *tables_open(char *bytes, size_t size, GError **error) {
     elf_version(EV_CURRENT);
     tables *self = g_new0(tables, 1);
     self->elf = elf_memory(bytes, size);
-    self->entries = g_array_new(false, false, sizeof(struct entry));
+    self->entries = g_array_new(false, false, sizeof(struct table_entry));
     if (check_header(self->elf, error) && index_sections(self, bytes, size, error))
         return self;
     tables_close(self);
@@ -106,11 +106,11 @@ void tables_close(tables *self) {
 
 struct table tables_find(const tables *self, enum table_type type, const struct table *owner,
                          size_t row) {
-    struct entry key = {type, owner ? (uint32_t)owner->section : 0, (uint32_t)row, {0}};
+    struct table_entry key = {type, owner ? (uint32_t)owner->section : 0, (uint32_t)row, {0}};
     unsigned index;
     if (!g_array_binary_search(self->entries, &key, compare_entries, &index))
         return (struct table){0};
-    return g_array_index(self->entries, struct entry, index).table;
+    return g_array_index(self->entries, struct table_entry, index).table;
 }
 
 const char *tables_string(const tables *self, uint64_t offset) {

@@ -14,7 +14,7 @@ enum {
 };
 
 /* A trie. Node 0 is the root, so 0 also means no child. */
-struct node {
+struct trie_node {
     uint32_t children[SYMBOLS];
     struct phrase *phrase;
 };
@@ -23,8 +23,8 @@ struct lexicon {
     GArray *nodes;
 };
 
-static struct node *node_at(const struct lexicon *self, uint32_t index) {
-    return &g_array_index(self->nodes, struct node, index);
+static struct trie_node *node_at(const struct lexicon *self, uint32_t index) {
+    return &g_array_index(self->nodes, struct trie_node, index);
 }
 
 static int symbol_of(char character) {
@@ -43,42 +43,42 @@ static struct phrase *add_phrase(struct lexicon *self, const char *text, size_t 
         }
         index = node_at(self, index)->children[symbol];
     }
-    struct node *node = node_at(self, index);
+    struct trie_node *node = node_at(self, index);
     if (!node->phrase)
         node->phrase = g_new0(struct phrase, 1);
     return node->phrase;
 }
 
-static void add_sense(struct lexicon *self, const char *text, size_t size, enum sense_kind kind,
-                      const cure_status *status) {
-    struct sense **tail = &add_phrase(self, text, size)->senses;
+static void add_meaning(struct lexicon *self, const char *text, size_t size, enum meaning_kind kind,
+                        const cure_status *status) {
+    struct meaning **tail = &add_phrase(self, text, size)->meanings;
     while (*tail)
         tail = &(*tail)->next;
-    *tail = g_new(struct sense, 1);
-    **tail = (struct sense){kind, status, text, NULL};
+    *tail = g_new(struct meaning, 1);
+    **tail = (struct meaning){kind, status, text, NULL};
 }
 
 static void add_name(struct lexicon *self, const char *name, const cure_status *status) {
-    add_sense(self, name, strlen(name), SENSE_NAME, status);
+    add_meaning(self, name, strlen(name), MEANING_NAME, status);
     const char *stem = wording_stem(name);
     if (!stem)
         return;
-    add_sense(self, stem, strlen(stem), SENSE_STEM, status);
+    add_meaning(self, stem, strlen(stem), MEANING_STEM, status);
     for (const struct paraphrase *p = paraphrases; p->text; p++) {
         if (g_str_equal(p->stem, stem))
-            add_sense(self, p->text, strlen(p->text), SENSE_STEM, status);
+            add_meaning(self, p->text, strlen(p->text), MEANING_STEM, status);
     }
 }
 
 static void add_message(struct lexicon *self, const char *message, const cure_status *status) {
-    enum sense_kind kind =
-        wording_is_distinctive(status, message) ? SENSE_DISTINCTIVE : SENSE_MESSAGE;
-    add_sense(self, message, strlen(message), kind, status);
+    enum meaning_kind kind =
+        wording_is_distinctive(status, message) ? MEANING_DISTINCTIVE : MEANING_MESSAGE;
+    add_meaning(self, message, strlen(message), kind, status);
 
     size_t words = 0;
     for (const char *space = message; (space = strchr(space + 1, ' '));) {
         if (++words >= SHORTEST_START)
-            add_sense(self, message, (size_t)(space - message), SENSE_STEM, status);
+            add_meaning(self, message, (size_t)(space - message), MEANING_STEM, status);
     }
 }
 
@@ -104,7 +104,7 @@ static void add_term(struct lexicon *self, const struct term *term) {
 
 static void *build(G_GNUC_UNUSED void *unused) {
     struct lexicon *self = g_new(struct lexicon, 1);
-    self->nodes = g_array_new(false, true, sizeof(struct node));
+    self->nodes = g_array_new(false, true, sizeof(struct trie_node));
     g_array_set_size(self->nodes, 1);
 
     for (cure_library library = 0; library < CURE_LIBRARY_COUNT; library++) {
@@ -113,7 +113,7 @@ static void *build(G_GNUC_UNUSED void *unused) {
             add_status(self, status);
     }
     for (const struct wording *w = wordings; w->text; w++)
-        add_sense(self, w->text, strlen(w->text), w->kind, cure_status_find_name(w->name));
+        add_meaning(self, w->text, strlen(w->text), w->kind, cure_status_find_name(w->name));
     for (const struct term *term = vocabulary; term->phrases; term++)
         add_term(self, term);
     for (const struct symptom_rule *rule = symptom_rules; rule->phrase; rule++) {
@@ -161,7 +161,7 @@ static const char *cross_gap(const char *p, const char *end, size_t letters) {
 
 size_t lexicon_match(const struct lexicon *self, const char *start, const char *end,
                      struct match matches[LEXICON_MOST_MATCHES]) {
-    const struct node *node = node_at(self, 0);
+    const struct trie_node *node = node_at(self, 0);
     size_t count = 0, letters = 0;
     for (const char *p = start; p; p = cross_gap(p, end, letters)) {
         uint32_t child = node->children[symbol_of(*p++)];
@@ -169,7 +169,7 @@ size_t lexicon_match(const struct lexicon *self, const char *start, const char *
             break;
         node = node_at(self, child);
         letters++;
-        if (node->phrase && (p == end || letters >= LONG_PHRASE || lexicon_is_seam(p))) {
+        if (node->phrase && (p == end || letters >= LONG_PHRASE || lexicon_is_word_edge(p))) {
             count = MIN(count + 1, LEXICON_MOST_MATCHES);
             matches[count - 1] = (struct match){node->phrase, start, p};
         }

@@ -14,22 +14,22 @@
 #include "read/log/vocabulary.h"
 
 /* How a phrase stands for a status, the surest way first. */
-enum sense_kind {
-    SENSE_NAME,        /* cudaErrorInvalidValue */
-    SENSE_DISTINCTIVE, /* a message that nothing else prints: "invalid device ordinal" */
-    SENSE_MESSAGE,     /* a message that anything might print: "invalid argument" */
-    SENSE_STEM,        /* a name without its prefix, or the start of a long message */
+enum meaning_kind {
+    MEANING_NAME,        /* cudaErrorInvalidValue */
+    MEANING_DISTINCTIVE, /* a message that nothing else prints: "invalid device ordinal" */
+    MEANING_MESSAGE,     /* a message that anything might print: "invalid argument" */
+    MEANING_STEM,        /* a name without its prefix, or the start of a long message */
 };
 
-struct sense {
-    enum sense_kind kind;
+struct meaning {
+    enum meaning_kind kind;
     const cure_status *status;
     const char *spelling;
-    struct sense *next;
+    struct meaning *next;
 };
 
 struct phrase {
-    struct sense *senses; /* in the order of the catalog */
+    struct meaning *meanings; /* in the order of the catalog */
     const struct term *term;
     const struct symptom_rule *rule;
 };
@@ -53,7 +53,7 @@ size_t lexicon_match(const struct lexicon *self, const char *start, const char *
 
 /* Tells whether an identifier has a seam before p[0], as cudaError and CUDAError do before the E.
  * p[-1] is a letter or a digit, and p[1] must be readable. */
-static inline bool lexicon_is_seam(const char *p) {
+static inline bool lexicon_is_word_edge(const char *p) {
     if (g_ascii_islower(p[0]))
         return g_ascii_isdigit(p[-1]);
     if (g_ascii_isupper(p[0]))

@@ -139,7 +139,8 @@ static void look_up(struct line *self, const struct lexicon *lexicon, struct wor
             last++;
         if (match->phrase->term && !(last->roles & ROLE_PATH))
             apply_term(word, last, match);
-        if ((match->phrase->senses || match->phrase->rule) && self->span_count < LINE_MOST_PHRASES)
+        if ((match->phrase->meanings || match->phrase->rule) &&
+            self->span_count < LINE_MOST_PHRASES)
             self->spans[self->span_count++] = (struct span){*match, word, last};
     }
 }
@@ -157,10 +158,10 @@ static bool is_setting(const struct word *word) {
 }
 
 /* "CUDA driver is a stub library" is the runtime's message too, so its words name neither API. */
-static void blur_messages(struct line *self) {
+static void mask_messages(struct line *self) {
     for (const struct span *span = self->spans; span < self->spans + self->span_count; span++) {
-        const struct sense *sense = span->match.phrase->senses;
-        if (!sense || sense->kind != SENSE_DISTINCTIVE)
+        const struct meaning *meaning = span->match.phrase->meanings;
+        if (!meaning || meaning->kind != MEANING_DISTINCTIVE)
             continue;
         for (ptrdiff_t i = span->first - self->words; i <= span->last - self->words; i++) {
             if ((self->words[i].roles & ROLE_SUBJECT) && self->words[i].library <= CURE_RUNTIME)
@@ -171,7 +172,7 @@ static void blur_messages(struct line *self) {
 
 /* Junk, or another process's output, may run into "CUDA" with no seam. */
 static bool starts_piece(const struct word *word, const char *p) {
-    if (p == word->start || p[-1] == '_' || lexicon_is_seam(p))
+    if (p == word->start || p[-1] == '_' || lexicon_is_word_edge(p))
         return g_ascii_isalpha(*p);
     return word->end - p >= 4 && (memcmp(p, "cudaE", 5) == 0 || memcmp(p, "CUDA", 4) == 0);
 }
@@ -195,5 +196,5 @@ void line_parse(struct line *self, const struct lexicon *lexicon, const char *st
             word->roles &= ~(ROLE_SUBJECT | ROLE_VAGUE);
         self->roles |= word->roles;
     }
-    blur_messages(self);
+    mask_messages(self);
 }

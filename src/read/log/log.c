@@ -6,19 +6,19 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "read/input.h"
+#include "base/input.h"
 #include "read/log/line.h"
 #include "read/log/plain.h"
+#include "read/log/prefilter.h"
 #include "read/log/reader.h"
-#include "read/log/sieve.h"
 #include "read/log/tally.h"
 
 enum {
     BUFFER_SIZE = 128 * 1024, /* stays in the processor's second cache */
-    REACH = LINE_LONGEST / 4, /* a passage owns this much on each side of an alarm... */
+    REACH = LINE_LONGEST / 4, /* a piece owns this much on each side of an alarm... */
     MARGIN = REACH / 2,       /* ...and sees this much more, of its line or of the next ones */
     SIGHT = REACH + MARGIN,
-    SEQUEL_LINES = 2,
+    CONTINUATION_LINES = 2,
 };
 
 struct scan {
@@ -26,16 +26,16 @@ struct scan {
     const char *head; /* what is left of the bytes that come before those of `fd` */
     size_t head_size;
 
-    struct sieve alarms, topics;
+    struct prefilter alarms, topics;
     struct log_facts *facts;
-    struct reader *reader; /* made for the first passage, as a clean log has none */
-    int64_t offset;        /* of text[0] in the log */
-    int64_t line;          /* at text[counted] */
+    struct log_reader *reader; /* made for the first piece, as a clean log has none */
+    int64_t offset;            /* of text[0] in the log */
+    int64_t line;              /* at text[counted] */
     size_t counted;
     size_t searched; /* no alarm before this is unread */
     size_t owned;    /* passages own all before this that they ever will */
     size_t size;
-    char text[BUFFER_SIZE + SIEVE_OVERREAD];
+    char text[BUFFER_SIZE + PREFILTER_OVERREAD];
 };
 
 static void count_lines(struct scan *self, size_t up_to) {
@@ -68,8 +68,8 @@ static const char *line_end(const char *p, const char *limit) {
     return p;
 }
 
-static const char *sequel_end(const char *p, const char *limit) {
-    for (int i = 0; i < SEQUEL_LINES && p < limit && line_ends_at(*p); i++) {
+static const char *continuation_end(const char *p, const char *limit) {
+    for (int i = 0; i < CONTINUATION_LINES && p < limit && line_ends_at(*p); i++) {
         while (p < limit && line_ends_at(*p))
             p++;
         p = line_end(p, limit);
@@ -78,49 +78,49 @@ static const char *sequel_end(const char *p, const char *limit) {
 }
 
 /* A stem in the middle of a word is chance, as in "accuracy", unless it is all of "cuda". */
-static bool is_on_topic(const struct scan *self, const struct passage *passage) {
-    for (const char *p = passage->start; (p = sieve_find(&self->topics, p, passage->end)); p++) {
-        if (p == passage->start || !g_ascii_islower(p[-1]) || g_ascii_isupper(*p) ||
+static bool is_on_topic(const struct scan *self, const struct piece *piece) {
+    for (const char *p = piece->start; (p = prefilter_find(&self->topics, p, piece->end)); p++) {
+        if (p == piece->start || !g_ascii_islower(p[-1]) || g_ascii_isupper(*p) ||
             memcmp(p, "cuda", 4) == 0)
             return true;
     }
     return false;
 }
 
-static void read_passage(struct scan *self, const char *alarm) {
+static void read_piece(struct scan *self, const char *alarm) {
     const char *text = self->text;
     size_t before = (size_t)(alarm - text), after = self->size - before;
     size_t own_start = MAX(self->owned, before - MIN(before, REACH));
-    struct passage passage = {
+    struct piece piece = {
         .start = line_start(alarm, text + own_start - MIN(own_start, MARGIN)),
         .end = line_end(alarm, alarm + MIN(after, SIGHT)),
         .own_start = text + own_start,
     };
-    passage.own_end = MIN(passage.end, alarm + MIN(after, REACH));
-    self->searched = self->owned = (size_t)(passage.own_end - text);
-    if (!is_on_topic(self, &passage))
+    piece.own_end = MIN(piece.end, alarm + MIN(after, REACH));
+    self->searched = self->owned = (size_t)(piece.own_end - text);
+    if (!is_on_topic(self, &piece))
         return;
 
     count_lines(self, before);
-    passage.line = self->line;
-    passage.offset = self->offset + (passage.start - text);
-    passage.sequel_end = sequel_end(passage.end, alarm + MIN(after, SIGHT));
-    if (!sieve_find(&self->alarms, passage.end, passage.sequel_end))
-        passage.sequel_end = passage.end; /* nothing there could go on with a report */
+    piece.line = self->line;
+    piece.offset = self->offset + (piece.start - text);
+    piece.continuation_end = continuation_end(piece.end, alarm + MIN(after, SIGHT));
+    if (!prefilter_find(&self->alarms, piece.end, piece.continuation_end))
+        piece.continuation_end = piece.end; /* nothing there could go on with a report */
     if (!self->reader)
         self->reader = reader_new(self->facts);
-    reader_read(self->reader, &passage);
+    reader_read(self->reader, &piece);
 }
 
 static void search(struct scan *self, size_t limit) {
     const char *alarm;
-    while ((alarm = sieve_find(&self->alarms, self->text + self->searched, self->text + limit)))
-        read_passage(self, alarm);
+    while ((alarm = prefilter_find(&self->alarms, self->text + self->searched, self->text + limit)))
+        read_piece(self, alarm);
     self->searched = MAX(self->searched, limit);
 }
 
-/* Drops what no later passage can see. */
-static void slide(struct scan *self) {
+/* Drops what no later piece can see. */
+static void move_window(struct scan *self) {
     size_t dropped = self->searched - MIN(self->searched, SIGHT);
     count_lines(self, dropped);
     self->offset += (int64_t)dropped;
@@ -134,7 +134,7 @@ static void slide(struct scan *self) {
 /* Returns how many bytes it added to the text: 0 at the end of the log, and -1 on failure. */
 static ssize_t fill(struct scan *self) {
     if (self->size > BUFFER_SIZE / 2)
-        slide(self);
+        move_window(self);
     size_t room = BUFFER_SIZE - self->size;
     if (self->head_size == 0)
         return self->fd < 0 ? 0 : TEMP_FAILURE_RETRY(read(self->fd, self->text + self->size, room));
@@ -155,7 +155,7 @@ static bool scan_all(struct scan *self, GError **error) {
         last = size == 0;
         self->size = plain_rewrite(&plain, self->text, self->size - plain.unfinished,
                                    self->size + (size_t)size, last);
-        memset(self->text + self->size, 0, SIEVE_OVERREAD);
+        memset(self->text + self->size, 0, PREFILTER_OVERREAD);
         search(self, last ? self->size : self->size - MIN(self->size, SIGHT + plain.unfinished));
     }
     return true;
@@ -181,8 +181,8 @@ struct log_facts *log_read(int fd, const void *head, size_t head_size, GError **
     self->head_size = head_size;
     self->facts = facts;
     self->line = 1;
-    sieve_init(&self->alarms, alarm_stems.items, alarm_stems.count);
-    sieve_init(&self->topics, topic_stems.items, topic_stems.count);
+    prefilter_init(&self->alarms, alarm_stems.items, alarm_stems.count);
+    prefilter_init(&self->topics, topic_stems.items, topic_stems.count);
 
     bool whole = scan_all(self, error);
     g_clear_pointer(&self->reader, reader_free);

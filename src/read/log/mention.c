@@ -1,6 +1,6 @@
 #include "read/log/mention.h"
 
-#include "read/log/decoy.h"
+#include "read/log/false_match.h"
 #include "read/log/family.h"
 #include "read/log/number.h"
 #include "read/log/phrasing.h"
@@ -9,7 +9,7 @@ static bool covers(const struct span *outer, const struct span *inner) {
     return outer->match.start <= inner->match.start && inner->match.end <= outer->match.end;
 }
 
-/* Keeps the phrases that have a sense and are not part of a longer one. */
+/* Keeps the phrases that have a meaning and are not part of a longer one. */
 static size_t read_phrases(const struct line *line, struct reading readings[LINE_MOST_PHRASES]) {
     size_t count = 0;
     for (const struct span *span = line->spans; span < line->spans + line->span_count; span++) {
@@ -27,7 +27,7 @@ static size_t read_phrases(const struct line *line, struct reading readings[LINE
 
 static bool is_failure(const struct line *line, const struct reading *reading) {
     cure_outcome outcome = reading->status->outcome;
-    if (outcome == CURE_OUTCOME_SUCCESS || is_decoy(line, reading->span))
+    if (outcome == CURE_OUTCOME_SUCCESS || is_false_match(line, reading->span))
         return false;
     if (outcome != CURE_OUTCOME_PENDING)
         return true;
@@ -47,7 +47,7 @@ static bool outweighs(const struct reading *a, const struct reading *b) {
         return false;
     if (a->kind != b->kind)
         return a->kind < b->kind;
-    if (a->kind < SENSE_MESSAGE)
+    if (a->kind < MEANING_MESSAGE)
         return false;
     return (MIN(a, b)->span->last->roles & ROLE_FAILURE) ? a > b : a < b;
 }
@@ -83,13 +83,13 @@ static struct mention find_number(const struct line *line) {
  * a number is surer than a word or two of a name: "code=77(<unknown>)". */
 static bool yields_to(const struct line *line, const struct reading *reading,
                       const struct mention *number) {
-    if (reading->kind < SENSE_MESSAGE)
+    if (reading->kind < MEANING_MESSAGE)
         return false;
     int value = in_its_era(line, reading)->value;
     const struct word *next = reading->span->last + 1;
     if (number_is_code(next))
         return next->value != value;
-    return reading->kind == SENSE_STEM && number->status && number->status->value != value;
+    return reading->kind == MEANING_STEM && number->status && number->status->value != value;
 }
 
 void mentions_find(struct mentions *found, const struct line *line) {
@@ -110,7 +110,7 @@ void mentions_find(struct mentions *found, const struct line *line) {
         if (failure && !yields_to(line, &readings[i], &number))
             readings[count++] = readings[i];
         else if (!failure && number.status == readings[i].status)
-            number.status = NULL; /* a decoy's own number is a decoy too */
+            number.status = NULL; /* a false match's own number is a false match too */
     }
 
     for (const struct reading *reading = readings; reading < readings + count; reading++) {
@@ -118,7 +118,7 @@ void mentions_find(struct mentions *found, const struct line *line) {
         for (size_t i = 0; i < count && !outweighed; i++)
             outweighed = &readings[i] != reading && outweighs(&readings[i], reading);
         const struct match *match = &reading->span->match;
-        enum log_form form = reading->kind == SENSE_NAME ? LOG_NAME : LOG_MESSAGE;
+        enum log_form form = reading->kind == MEANING_NAME ? LOG_NAME : LOG_MESSAGE;
         if (!outweighed)
             add(found, (struct mention){in_its_era(line, reading), form, match->start, match->end});
     }

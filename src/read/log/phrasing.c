@@ -15,25 +15,25 @@ enum tie {
 };
 
 /* strerror() has these too, with a capital; and Go prints them without. */
-static bool is_errno_text(const struct sense *sense) {
-    return g_ascii_strcasecmp(sense->spelling, "invalid argument") == 0 ||
-           g_str_has_prefix(sense->spelling, "operation not ");
+static bool is_errno_text(const struct meaning *meaning) {
+    return g_ascii_strcasecmp(meaning->spelling, "invalid argument") == 0 ||
+           g_str_has_prefix(meaning->spelling, "operation not ");
 }
 
 static bool clause_reports(const struct line *line, const struct span *span,
-                           const struct sense *sense, const struct word *subject,
+                           const struct meaning *meaning, const struct word *subject,
                            unsigned crossed) {
-    bool message = sense->kind != SENSE_STEM;
+    bool message = meaning->kind != MEANING_STEM;
     if (crossed & ROLE_FAILURE)
         return true;
-    if (is_errno_text(sense) && !span_is_verbatim(span, sense))
+    if (is_errno_text(meaning) && !span_is_verbatim(span, meaning))
         return false;
     if (subject->roles & ROLE_CALL)
         return message || (line->roles & ROLE_FAILURE) || (crossed & ROLE_CUE);
 
     bool adjoins = subject + 1 == span->first && gap_is_blank(span->first);
     if (!(line->roles & ROLE_FAILURE))
-        return message && !adjoins && span_is_verbatim(span, sense);
+        return message && !adjoins && span_is_verbatim(span, meaning);
 
     /* "cuSolver internal error" is a status; "cuDNN not found" and "CUDA launch failed" not. */
     if (adjoins && (span_is_denial(span) || span->first == span->last))
@@ -42,37 +42,40 @@ static bool clause_reports(const struct line *line, const struct span *span,
     return message || is_identifier || !(subject->roles & ROLE_VAGUE);
 }
 
-static bool fits(const struct span *span, const struct sense *sense, enum tie tie) {
-    if (sense->kind == SENSE_NAME)
+static bool fits(const struct span *span, const struct meaning *meaning, enum tie tie) {
+    if (meaning->kind == MEANING_NAME)
         return false;
-    if (sense->kind == SENSE_STEM && span_is_whole_words(span) && (span->first->roles & ROLE_VAGUE))
+    if (meaning->kind == MEANING_STEM && span_is_whole_words(span) &&
+        (span->first->roles & ROLE_VAGUE))
         return false; /* "kernel launch failed" says what failed, and not how */
     if (tie == TIE_CLAUSE)
         return true;
     if (tie == TIE_LINE)
-        return sense->kind != SENSE_STEM && span_is_verbatim(span, sense) && !is_errno_text(sense);
-    if (is_errno_text(sense))
-        return span_is_verbatim(span, sense) &&
+        return meaning->kind != MEANING_STEM && span_is_verbatim(span, meaning) &&
+               !is_errno_text(meaning);
+    if (is_errno_text(meaning))
+        return span_is_verbatim(span, meaning) &&
                (span->first[-1].roles & (ROLE_PATH | ROLE_DEVICE_CODE)) != ROLE_PATH;
     return span_is_respelt_name(span) || span_has_several_parts(span);
 }
 
-/* Of the senses in the library's family, the best has its number on the line, or else is of that
+/* Of the meanings in the library's family, the best has its number on the line, or else is of that
  * very library, or else of today's numbering, and then is of the surest kind. */
-static const struct sense *choose(const struct line *line, const struct span *span,
-                                  cure_library library, enum tie tie) {
-    const struct sense *best = NULL;
+static const struct meaning *choose(const struct line *line, const struct span *span,
+                                    cure_library library, enum tie tie) {
+    const struct meaning *best = NULL;
     int best_score = 0;
-    for (const struct sense *sense = span->match.phrase->senses; sense; sense = sense->next) {
-        const cure_status *status = sense->status;
-        if (family_of(status->library) != family_of(library) || !fits(span, sense, tie))
+    for (const struct meaning *meaning = span->match.phrase->meanings; meaning;
+         meaning = meaning->next) {
+        const cure_status *status = meaning->status;
+        if (family_of(status->library) != family_of(library) || !fits(span, meaning, tie))
             continue;
         bool current = status->library == family_of(library) || status->library == CURE_DRIVER;
         bool numbered = current && number_is_given(line, span, status->value);
         bool own = status->library == library;
-        int score = numbered << 4 | own << 3 | current << 2 | (int)(SENSE_STEM - sense->kind);
+        int score = numbered << 4 | own << 3 | current << 2 | (int)(MEANING_STEM - meaning->kind);
         if (!best || score > best_score) {
-            best = sense;
+            best = meaning;
             best_score = score;
         }
     }
@@ -80,40 +83,41 @@ static const struct sense *choose(const struct line *line, const struct span *sp
 }
 
 /* Those who print a name's own words, and not the vendor's message, mostly wrap the driver. */
-static const struct sense *choose_for(const struct line *line, const struct span *span,
-                                      const struct word *subject, enum tie tie) {
-    const struct sense *sense =
+static const struct meaning *choose_for(const struct line *line, const struct span *span,
+                                        const struct word *subject, enum tie tie) {
+    const struct meaning *meaning =
         choose(line, span, subject_library(line, subject, CURE_RUNTIME), tie);
-    if (sense && (sense->kind == SENSE_STEM || !span_is_verbatim(span, sense)))
-        sense = choose(line, span, subject_library(line, subject, CURE_DRIVER), tie);
-    return sense;
+    if (meaning && (meaning->kind == MEANING_STEM || !span_is_verbatim(span, meaning)))
+        meaning = choose(line, span, subject_library(line, subject, CURE_DRIVER), tie);
+    return meaning;
 }
 
-static const struct sense *sense_in_clause(const struct line *line, const struct span *span) {
+static const struct meaning *meaning_in_clause(const struct line *line, const struct span *span) {
     unsigned crossed = span->first->roles;
     const struct word *subject = span->first;
     if (span_is_whole_words(span) || !(subject->roles & ROLE_SUBJECT))
         subject = subject_before(span->first, &crossed);
-    const struct sense *sense = subject ? choose_for(line, span, subject, TIE_CLAUSE) : NULL;
+    const struct meaning *meaning = subject ? choose_for(line, span, subject, TIE_CLAUSE) : NULL;
 
     /* "CUDA error: invalid value when calling cusparseSpMM" */
     const struct word *call =
         subject && (subject->roles & ROLE_VAGUE) ? subject_after(span->last) : NULL;
-    const struct sense *of_call = call ? choose_for(line, span, call, TIE_CLAUSE) : NULL;
+    const struct meaning *of_call = call ? choose_for(line, span, call, TIE_CLAUSE) : NULL;
     if (of_call)
-        sense = of_call;
-    if (sense && (subject == span->first || clause_reports(line, span, sense, subject, crossed)))
-        return sense;
+        meaning = of_call;
+    if (meaning &&
+        (subject == span->first || clause_reports(line, span, meaning, subject, crossed)))
+        return meaning;
 
     /* "Illegal address in CUDA queue", but not "not supported on CUDA". */
     subject = word_is(span->last + 1, "in") ? subject_after(span->last) : NULL;
-    sense = subject ? choose_for(line, span, subject, TIE_FAILED) : NULL;
-    return span_is_denial(span) || (line->roles & ROLE_FOREIGN) ? NULL : sense;
+    meaning = subject ? choose_for(line, span, subject, TIE_FAILED) : NULL;
+    return span_is_denial(span) || (line->roles & ROLE_FOREIGN) ? NULL : meaning;
 }
 
 /* Tries the subjects before the phrase, the nearest first, and then those after it. */
-static const struct sense *sense_on_line(const struct line *line, const struct span *span,
-                                         enum tie tie) {
+static const struct meaning *meaning_on_line(const struct line *line, const struct span *span,
+                                             enum tie tie) {
     enum { MOST_SUBJECTS = 6 };
     for (int step = -1; step <= 1; step += 2) {
         int subjects = 0;
@@ -122,11 +126,12 @@ static const struct sense *sense_on_line(const struct line *line, const struct s
                 continue;
             if (++subjects > MOST_SUBJECTS)
                 break;
-            const struct sense *sense = NULL;
+            const struct meaning *meaning = NULL;
             if (tie == TIE_LINE || subject_has_failed(line, word))
-                sense = choose_for(line, span, word, tie);
-            if (sense && (step < 0 || sense->kind != SENSE_STEM || span_is_respelt_name(span)))
-                return sense;
+                meaning = choose_for(line, span, word, tie);
+            if (meaning &&
+                (step < 0 || meaning->kind != MEANING_STEM || span_is_respelt_name(span)))
+                return meaning;
         }
     }
     return NULL;
@@ -134,9 +139,9 @@ static const struct sense *sense_on_line(const struct line *line, const struct s
 
 /* nvidia-smi names only the GPU, and ends the line with NVML's message. */
 static bool is_from_smi(const struct line *line, const struct span *span,
-                        const struct sense *sense) {
-    return (line->roles & ROLE_GPU) && sense->status->library == CURE_NVML &&
-           word_is_last(span->last) && span->first != span->last && !is_errno_text(sense);
+                        const struct meaning *meaning) {
+    return (line->roles & ROLE_GPU) && meaning->status->library == CURE_NVML &&
+           word_is_last(span->last) && span->first != span->last && !is_errno_text(meaning);
 }
 
 /* "Error MESSAGE at line 380 in file" is the check that many a CUDA program has copied. */
@@ -148,30 +153,34 @@ static bool is_from_check(const struct span *span) {
 }
 
 /* Others tell of a misaligned address too, but go on to say which. */
-static bool is_bare_fault(const struct span *span, const struct sense *sense) {
-    return sense->status->sticky && sense->status->library == CURE_RUNTIME &&
+static bool is_bare_fault(const struct span *span, const struct meaning *meaning) {
+    return meaning->status->sticky && meaning->status->library == CURE_RUNTIME &&
            gap_holds(span->first, ":") && word_is_last(span->last);
 }
 
 /* A check in a .cu file is CUDA's. Some say "CUDA error" before any library's message. */
-static const struct sense *sense_of_last_resort(const struct line *line, const struct span *span) {
+static const struct meaning *meaning_of_last_resort(const struct line *line,
+                                                    const struct span *span) {
     enum { LONG_MESSAGE = 24 };
-    for (const struct sense *sense = span->match.phrase->senses; sense; sense = sense->next) {
-        if (sense->kind != SENSE_MESSAGE || !span_is_verbatim(span, sense))
+    for (const struct meaning *meaning = span->match.phrase->meanings; meaning;
+         meaning = meaning->next) {
+        if (meaning->kind != MEANING_MESSAGE || !span_is_verbatim(span, meaning))
             continue;
-        if (sense->status->library == CURE_RUNTIME &&
+        if (meaning->status->library == CURE_RUNTIME &&
             ((line->roles & ROLE_DEVICE_CODE) || is_from_check(span)))
-            return sense;
-        if (is_from_smi(line, span, sense) || is_bare_fault(span, sense))
-            return sense;
-        if ((line->roles & ROLE_VAGUE) && span_size(span) >= LONG_MESSAGE && !is_errno_text(sense))
-            return sense;
+            return meaning;
+        if (is_from_smi(line, span, meaning) || is_bare_fault(span, meaning))
+            return meaning;
+        if ((line->roles & ROLE_VAGUE) && span_size(span) >= LONG_MESSAGE &&
+            !is_errno_text(meaning))
+            return meaning;
     }
     return NULL;
 }
 
 /* managedCuda names no library: "ErrorInvalidValue: This indicates that..." */
-static const struct sense *sense_of_bare_error(const struct line *line, const struct span *span) {
+static const struct meaning *meaning_of_bare_error(const struct line *line,
+                                                   const struct span *span) {
     const struct word *next = span->last + 1;
     bool explained = word_is(next, "This") || word_is(next, "While") ||
                      (word_is(next, "The") && word_is(next + 1, "API"));
@@ -180,50 +189,54 @@ static const struct sense *sense_of_bare_error(const struct line *line, const st
 }
 
 /* A message beside its own number needs no subject: "status = 2(out of memory)". */
-static const struct sense *sense_by_number(const struct line *line, const struct span *span) {
-    for (const struct sense *sense = span->match.phrase->senses; sense; sense = sense->next) {
-        cure_library library = sense->status->library;
-        if (sense->kind != SENSE_MESSAGE || library == CURE_DRIVER ||
-            family_of(library) != CURE_RUNTIME || !span_is_verbatim(span, sense))
+static const struct meaning *meaning_by_number(const struct line *line, const struct span *span) {
+    for (const struct meaning *meaning = span->match.phrase->meanings; meaning;
+         meaning = meaning->next) {
+        cure_library library = meaning->status->library;
+        if (meaning->kind != MEANING_MESSAGE || library == CURE_DRIVER ||
+            family_of(library) != CURE_RUNTIME || !span_is_verbatim(span, meaning))
             continue;
-        int value = sense->status->value;
-        if ((line->roles & ROLE_CUE) && (is_errno_text(sense) ? number_is_beside(span, value)
-                                                              : number_is_given(line, span, value)))
-            return sense;
+        int value = meaning->status->value;
+        if ((line->roles & ROLE_CUE) &&
+            (is_errno_text(meaning) ? number_is_beside(span, value)
+                                    : number_is_given(line, span, value)))
+            return meaning;
     }
     return NULL;
 }
 
 /* The vendor's very message, as the last words after a failure, needs nothing to set it off. */
-static const struct sense *sense_at_end(const struct line *line, const struct span *span) {
+static const struct meaning *meaning_at_end(const struct line *line, const struct span *span) {
     if (!span_is_whole_words(span) || !word_is_last(span->last) || (line->roles & ROLE_FOREIGN))
         return NULL;
-    const struct sense *sense = sense_on_line(line, span, TIE_FAILED);
-    return sense && sense->kind == SENSE_MESSAGE && span_is_verbatim(span, sense) ? sense : NULL;
+    const struct meaning *meaning = meaning_on_line(line, span, TIE_FAILED);
+    return meaning && meaning->kind == MEANING_MESSAGE && span_is_verbatim(span, meaning) ? meaning
+                                                                                          : NULL;
 }
 
-static const struct sense *sense_from_context(const struct line *line, const struct span *span) {
+static const struct meaning *meaning_from_context(const struct line *line,
+                                                  const struct span *span) {
     bool respelt = span_is_respelt_name(span);
     if (!respelt && !span_is_set_off(span))
-        return sense_at_end(line, span);
-    const struct sense *sense = sense_in_clause(line, span);
-    if (sense || (line->roles & ROLE_FOREIGN))
-        return sense;
+        return meaning_at_end(line, span);
+    const struct meaning *meaning = meaning_in_clause(line, span);
+    if (meaning || (line->roles & ROLE_FOREIGN))
+        return meaning;
     if (!(line->roles & ROLE_FAILURE))
-        return sense_by_number(line, span);
+        return meaning_by_number(line, span);
 
-    sense = sense_on_line(line, span, TIE_FAILED);
-    if (!sense)
-        sense = sense_by_number(line, span);
-    if (!sense)
-        sense = sense_on_line(line, span, TIE_LINE);
-    if (!sense)
-        sense = respelt ? sense_of_bare_error(line, span) : sense_of_last_resort(line, span);
-    return sense;
+    meaning = meaning_on_line(line, span, TIE_FAILED);
+    if (!meaning)
+        meaning = meaning_by_number(line, span);
+    if (!meaning)
+        meaning = meaning_on_line(line, span, TIE_LINE);
+    if (!meaning)
+        meaning = respelt ? meaning_of_bare_error(line, span) : meaning_of_last_resort(line, span);
+    return meaning;
 }
 
-static const struct sense *sense_alone(const struct line *line, const struct span *span,
-                                       const struct sense *distinctive) {
+static const struct meaning *meaning_alone(const struct line *line, const struct span *span,
+                                           const struct meaning *distinctive) {
     unsigned crossed;
     const struct word *subject = subject_before(span->first, &crossed);
     if ((line->roles & ROLE_FOREIGN) && !subject)
@@ -245,28 +258,28 @@ static const struct sense *sense_alone(const struct line *line, const struct spa
     return choose(line, span, library, TIE_CLAUSE);
 }
 
-static const struct sense *sense_of(const struct line *line, const struct span *span) {
-    const struct sense *senses = span->match.phrase->senses;
-    if (senses && senses->status->outcome == CURE_OUTCOME_SUCCESS)
-        return senses; /* whose success it is does not matter */
+static const struct meaning *meaning_of(const struct line *line, const struct span *span) {
+    const struct meaning *meanings = span->match.phrase->meanings;
+    if (meanings && meanings->status->outcome == CURE_OUTCOME_SUCCESS)
+        return meanings; /* whose success it is does not matter */
 
-    const struct sense *alias = NULL; /* cuDNN 9 keeps names of cuDNN 8's as aliases */
-    for (const struct sense *sense = senses; sense; sense = sense->next) {
-        if (sense->kind == SENSE_NAME && span_is_name(span, sense)) {
-            if (sense->spelling == sense->status->name)
-                return sense;
-            alias = sense;
+    const struct meaning *alias = NULL; /* cuDNN 9 keeps names of cuDNN 8's as aliases */
+    for (const struct meaning *meaning = meanings; meaning; meaning = meaning->next) {
+        if (meaning->kind == MEANING_NAME && span_is_name(span, meaning)) {
+            if (meaning->spelling == meaning->status->name)
+                return meaning;
+            alias = meaning;
         }
-        if (sense->kind == SENSE_DISTINCTIVE && span->first != span->last)
-            return sense_alone(line, span, sense);
+        if (meaning->kind == MEANING_DISTINCTIVE && span->first != span->last)
+            return meaning_alone(line, span, meaning);
     }
-    return alias || !senses ? alias : sense_from_context(line, span);
+    return alias || !meanings ? alias : meaning_from_context(line, span);
 }
 
 struct reading phrasing_read(const struct line *line, const struct span *span) {
-    const struct sense *sense = sense_of(line, span);
-    if (!sense)
+    const struct meaning *meaning = meaning_of(line, span);
+    if (!meaning)
         return (struct reading){.span = span};
-    return (struct reading){span, sense->status,
-                            span_is_respelt_name(span) ? SENSE_NAME : sense->kind};
+    return (struct reading){span, meaning->status,
+                            span_is_respelt_name(span) ? MEANING_NAME : meaning->kind};
 }

@@ -9,7 +9,7 @@
 struct reading {
     const struct span *span;
     const cure_status *status; /* NULL if the phrase means none there */
-    enum sense_kind kind;
+    enum meaning_kind kind;
 };
 
 struct reading phrasing_read(const struct line *line, const struct span *span);

@@ -6,7 +6,7 @@
 
 enum { ESCAPE = 0x1b, LONGEST_SEQUENCE = 512 };
 
-struct cursor {
+struct text_cursor {
     const char *text;
     char *out;
     const char *in;
@@ -14,7 +14,7 @@ struct cursor {
 };
 
 /* A colour or a movement, such as "[1;31m" or "(B". */
-static void skip_control(struct cursor *c, const char *limit) {
+static void skip_control(struct text_cursor *c, const char *limit) {
     const char *p = c->in + 1;
     while (p < limit && *p >= ' ' && *p <= '?')
         p++;
@@ -23,7 +23,7 @@ static void skip_control(struct cursor *c, const char *limit) {
 }
 
 /* A link or a window's title, which runs up to a bell, or to an escape and a backslash. */
-static void skip_command(struct cursor *c, const char *limit) {
+static void skip_command(struct text_cursor *c, const char *limit) {
     const char *p = c->in + 1;
     while (p < limit && !g_ascii_iscntrl(*p))
         p++;
@@ -34,7 +34,7 @@ static void skip_command(struct cursor *c, const char *limit) {
 }
 
 /* Steps over what follows an escape character, if it is a whole sequence. */
-static void skip_sequence(struct cursor *c) {
+static void skip_sequence(struct text_cursor *c) {
     const char *limit = c->in + MIN(c->end - c->in, LONGEST_SEQUENCE / 2);
     if (c->in < limit && (*c->in == '[' || *c->in == '('))
         skip_control(c, limit);
@@ -43,7 +43,7 @@ static void skip_sequence(struct cursor *c) {
 }
 
 /* Takes `letter` and that many hex digits, and returns their value. Otherwise returns -1. */
-static int take_code(struct cursor *c, char letter, int digits) {
+static int take_code(struct text_cursor *c, char letter, int digits) {
     if (c->end - c->in <= digits || *c->in != letter)
         return -1;
     int value = 0;
@@ -57,7 +57,7 @@ static int take_code(struct cursor *c, char letter, int digits) {
 }
 
 /* Takes what follows a backslash, and returns the character that it stands for, or -1. */
-static int take_escape(struct cursor *c) {
+static int take_escape(struct text_cursor *c) {
     static const char letters[] = "nrt\"'/", meanings[] = "\r\r\t\"'/";
     size_t left = (size_t)(c->end - c->in);
     const char *letter = left > 0 ? memchr(letters, *c->in, sizeof letters - 1) : NULL;
@@ -74,7 +74,7 @@ static int take_escape(struct cursor *c) {
 }
 
 /* Tells whether the text so far ends as "C:" or "." does before a path's first separator. */
-static bool at_path_root(const struct cursor *c) {
+static bool at_path_root(const struct text_cursor *c) {
     size_t size = (size_t)(c->out - c->text);
     size_t root = 0;
     if (size >= 2 && c->out[-1] == ':' && g_ascii_isalpha(c->out[-2]))
@@ -84,7 +84,7 @@ static bool at_path_root(const struct cursor *c) {
     return root > 0 && (size == root || strchr(" \t\r\n\"(['=", c->text[size - root - 1]));
 }
 
-static void put_character(struct cursor *c, int character) {
+static void put_character(struct text_cursor *c, int character) {
     if (character == ESCAPE)
         skip_sequence(c);
     else if (character == '\n')
@@ -94,7 +94,7 @@ static void put_character(struct cursor *c, int character) {
 }
 
 /* A string that was quoted twice has runs of backslashes. In C:\new\test they are no escapes. */
-static void rewrite_backslashes(struct plain *self, struct cursor *c) {
+static void rewrite_backslashes(struct plain *self, struct text_cursor *c) {
     size_t run = 1;
     for (; run < LONGEST_SEQUENCE / 4 && c->in < c->end && *c->in == '\\'; c->in++)
         run++;
@@ -112,7 +112,7 @@ static void rewrite_backslashes(struct plain *self, struct cursor *c) {
     *c->out++ = '\\';
 }
 
-static void copy_up_to(struct plain *self, struct cursor *c, const char *stop) {
+static void copy_up_to(struct plain *self, struct text_cursor *c, const char *stop) {
     size_t size = (size_t)(stop - c->in);
     if (self->path_separator > 0 && memchr(c->in, '\n', size))
         self->path_separator = 0;
@@ -128,7 +128,7 @@ static const char *find(const char *from, const char *stop, char byte) {
 }
 
 size_t plain_rewrite(struct plain *self, char *text, size_t from, size_t size, bool last) {
-    struct cursor c = {text, text + from, text + from, text + size};
+    struct text_cursor c = {text, text + from, text + from, text + size};
     const char *stop = c.end - (last ? 0 : MIN(size - from, LONGEST_SEQUENCE));
     const char *escape = find(c.in, stop, ESCAPE);
     const char *backslash = find(c.in, stop, '\\');

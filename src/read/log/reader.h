@@ -7,21 +7,22 @@
 #include "read/log/log.h"
 
 /* A line, or as much of a long one as is read at a time. */
-struct passage {
+struct piece {
     const char *start, *end;
-    const char *own_start, *own_end; /* what starts outside these belongs to another passage */
-    const char *sequel_end;          /* of the next lines, where a report may go on */
+    const char *own_start, *own_end; /* what starts outside these belongs to another piece */
+    const char *continuation_end;    /* of the next lines, where a report may go on */
     int64_t line;
     int64_t offset; /* of `start` */
 };
 
-struct reader;
+struct log_reader;
 
 /* `facts` must outlive the reader. */
-struct reader *reader_new(struct log_facts *facts);
-void reader_free(struct reader *self);
+struct log_reader *reader_new(struct log_facts *facts);
+void reader_free(struct log_reader *self);
 
-/* From `start` to `sequel_end` is at most LINE_LONGEST bytes, and two more must be readable. */
-void reader_read(struct reader *self, const struct passage *passage);
+/* From `start` to `continuation_end` is at most LINE_LONGEST bytes, and two more must be readable.
+ */
+void reader_read(struct log_reader *self, const struct piece *piece);
 
 #endif

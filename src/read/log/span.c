@@ -6,8 +6,8 @@ size_t span_size(const struct span *span) {
     return (size_t)(span->match.end - span->match.start);
 }
 
-bool span_is_verbatim(const struct span *span, const struct sense *sense) {
-    return strncmp(span->match.start, sense->spelling, span_size(span)) == 0;
+bool span_is_verbatim(const struct span *span, const struct meaning *meaning) {
+    return strncmp(span->match.start, meaning->spelling, span_size(span)) == 0;
 }
 
 bool span_is_whole_words(const struct span *span) {
@@ -16,7 +16,7 @@ bool span_is_whole_words(const struct span *span) {
 
 bool span_has_several_parts(const struct span *span) {
     for (const char *p = span->match.start + 1; p < span->match.end; p++) {
-        if (lexicon_is_seam(p))
+        if (lexicon_is_word_edge(p))
             return true;
     }
     return false;
@@ -28,14 +28,14 @@ bool span_is_denial(const struct span *span) {
 
 /* CUDA_ERROR_UNKNOWN and cudaErrorUnknown have the same letters, so underscores must agree. A short
  * name must be exact, since nppError and NCCL_TIMEOUT are variables. */
-bool span_is_name(const struct span *span, const struct sense *sense) {
+bool span_is_name(const struct span *span, const struct meaning *meaning) {
     enum { SHORTEST_INEXACT = 16 };
     const char *start = span->match.start;
     if (span->first != span->last || span->match.end != span->last->end ||
         memchr(span->first->start, '_', (size_t)(start - span->first->start)))
         return false;
-    bool same_style = !memchr(start, '_', span_size(span)) == !strchr(sense->spelling, '_');
-    return same_style && (span_is_verbatim(span, sense) || span_size(span) >= SHORTEST_INEXACT);
+    bool same_style = !memchr(start, '_', span_size(span)) == !strchr(meaning->spelling, '_');
+    return same_style && (span_is_verbatim(span, meaning) || span_size(span) >= SHORTEST_INEXACT);
 }
 
 bool span_is_respelt_name(const struct span *span) {

@@ -9,8 +9,8 @@
 
 size_t span_size(const struct span *span);
 
-/* Tells whether it has the sense's very case and punctuation. */
-bool span_is_verbatim(const struct span *span, const struct sense *sense);
+/* Tells whether it has the meaning's very case and punctuation. */
+bool span_is_verbatim(const struct span *span, const struct meaning *meaning);
 
 bool span_is_whole_words(const struct span *span);
 
@@ -20,8 +20,8 @@ bool span_has_several_parts(const struct span *span);
 /* Tells whether it starts with "not", as the end of many a sentence that is no status does. */
 bool span_is_denial(const struct span *span);
 
-/* Tells whether it is an identifier that spells the sense's name. */
-bool span_is_name(const struct span *span, const struct sense *sense);
+/* Tells whether it is an identifier that spells the meaning's name. */
+bool span_is_name(const struct span *span, const struct meaning *meaning);
 
 /* Tells whether it is the stem in a binding's own spelling of a name: ERROR_INVALID_CONTEXT,
  * NVMLError_NotFound, cublasNotInitialized. */

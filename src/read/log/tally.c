@@ -9,14 +9,14 @@ enum {
     MOST_DETAILS = 8,    /* events of one symptom; later details are counted with the last */
 };
 
-struct entry {
+struct counted_event {
     struct log_event event;
     int64_t last_line, last_offset; /* of the last appearance that was counted */
     enum log_form last_form;
 };
 
 static void free_entry(void *pointer) {
-    struct entry *entry = pointer;
+    struct counted_event *entry = pointer;
     g_free(entry->event.detail);
     g_free(entry->event.quote);
     g_free(entry);
@@ -34,7 +34,7 @@ void log_facts_free(struct log_facts *facts) {
     g_free(facts);
 }
 
-static char *quote(const struct sighting *where) {
+static char *quote(const struct occurrence *where) {
     const char *start = where->line_start, *end = where->line_end;
     if (end - start > QUOTE_BEFORE + QUOTE_AFTER) {
         start = where->at - MIN(where->at - start, QUOTE_BEFORE);
@@ -46,8 +46,8 @@ static char *quote(const struct sighting *where) {
                        end < where->line_end ? "..." : "", NULL);
 }
 
-static struct entry *add_entry(struct log_facts *facts, const struct sighting *where) {
-    struct entry *entry = g_new0(struct entry, 1);
+static struct counted_event *add_entry(struct log_facts *facts, const struct occurrence *where) {
+    struct counted_event *entry = g_new0(struct counted_event, 1);
     entry->event.line = where->line;
     entry->event.quote = quote(where);
     entry->last_offset = -1;
@@ -56,10 +56,11 @@ static struct entry *add_entry(struct log_facts *facts, const struct sighting *w
 }
 
 /* Twins are one failure, unless the log spells out both of their names. */
-static struct entry *find_status(const struct log_facts *facts, const struct mention *mention) {
-    struct entry *twin = NULL;
+static struct counted_event *find_status(const struct log_facts *facts,
+                                         const struct mention *mention) {
+    struct counted_event *twin = NULL;
     for (guint i = 0; i < facts->events->len; i++) {
-        struct entry *entry = facts->events->pdata[i];
+        struct counted_event *entry = facts->events->pdata[i];
         const cure_status *status = entry->event.status;
         if (status == mention->status)
             return entry;
@@ -73,8 +74,8 @@ static struct entry *find_status(const struct log_facts *facts, const struct men
 }
 
 void tally_status(struct log_facts *facts, const struct mention *mention,
-                  const struct sighting *where) {
-    struct entry *entry = find_status(facts, mention);
+                  const struct occurrence *where) {
+    struct counted_event *entry = find_status(facts, mention);
     if (!entry) {
         entry = add_entry(facts, where);
         entry->event.status = mention->status;
@@ -96,11 +97,11 @@ void tally_status(struct log_facts *facts, const struct mention *mention,
 }
 
 void tally_symptom(struct log_facts *facts, enum symptom symptom, const char *detail,
-                   const struct sighting *where) {
-    struct entry *found = NULL;
+                   const struct occurrence *where) {
+    struct counted_event *found = NULL;
     size_t details = 0;
     for (guint i = 0; i < facts->events->len && !found; i++) {
-        struct entry *entry = facts->events->pdata[i];
+        struct counted_event *entry = facts->events->pdata[i];
         if (entry->event.symptom == symptom &&
             (++details == MOST_DETAILS || !detail || g_strcmp0(entry->event.detail, detail) == 0))
             found = entry;

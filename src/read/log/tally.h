@@ -8,18 +8,18 @@
 #include "read/log/mention.h"
 
 /* Where something was seen. */
-struct sighting {
+struct occurrence {
     int64_t line;
     int64_t offset; /* in the plain text of the whole log */
     const char *line_start, *at, *line_end;
 };
 
 void tally_status(struct log_facts *facts, const struct mention *mention,
-                  const struct sighting *where);
+                  const struct occurrence *where);
 
 /* Copies `detail`, which may be NULL. */
 void tally_symptom(struct log_facts *facts, enum symptom symptom, const char *detail,
-                   const struct sighting *where);
+                   const struct occurrence *where);
 
 struct log_facts *tally_new(void);
 

@@ -76,7 +76,7 @@ const struct term vocabulary[] = {
 };
 
 // clang-format off
-/* Words of bad news. Those that start alike are neighbours, as the sieve likes.
+/* Words of bad news. Those that start alike are neighbours, as the prefilter likes.
  * "cc:" and "cu:" are for NCCL's traces. */
 static const char *const alarms[] = {
     "err",      "xid",      "npp_",     "cc:",      "cu:",      "nccltime", "cufft_",

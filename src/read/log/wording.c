@@ -3,9 +3,9 @@
 #include <string.h>
 
 #define ALONE(name, text)                                                                          \
-    { #name, SENSE_DISTINCTIVE, text }
+    { #name, MEANING_DISTINCTIVE, text }
 #define IN_CONTEXT(name, text)                                                                     \
-    { #name, SENSE_MESSAGE, text }
+    { #name, MEANING_MESSAGE, text }
 
 const struct wording wordings[] = {
     /* Variants of NVIDIA's messages */

@@ -10,7 +10,7 @@
 
 struct wording {
     const char *name;
-    enum sense_kind kind;
+    enum meaning_kind kind;
     const char *text;
 };
 

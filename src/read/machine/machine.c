@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "read/binary/search.h"
 
@@ -31,12 +32,13 @@ static void read_library(struct driver_library *library, const struct cuda_probe
 
 struct machine *machine_read(struct machine_request request) {
     struct machine *self = g_new0(struct machine, 1);
-    self->patience = request.patience;
+    self->environment = environ;
+    self->timeout = request.timeout;
 
     /* NVML goes first, so that it does not count our own context. The files go last, since the
      * driver loads modules and makes device nodes as it starts. */
-    nvml_probe_read(&self->nvml, request.patience);
-    cuda_probe_read(&self->cuda, request.trial, request.patience);
+    nvml_probe_read(&self->nvml, request.timeout);
+    cuda_probe_read(&self->cuda, request.trial, request.timeout);
     read_library(&self->library, &self->cuda);
     system_read(&self->system, request.root);
     kernel_log_read(&self->log, request.root);

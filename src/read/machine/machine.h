@@ -10,12 +10,12 @@
 #include "read/machine/system.h"
 
 /* Starting many GPUs from cold is slow. */
-#define MACHINE_USUAL_PATIENCE 20
+#define MACHINE_USUAL_TIMEOUT 20
 
 struct machine_request {
     const char *root; /* where /proc, /sys and /dev are: "/" */
     bool trial;       /* make a context and run a kernel on each GPU */
-    int patience;     /* seconds for each call to the driver */
+    int timeout;      /* seconds for each call to the driver */
 };
 
 /* The libcuda.so.1 that a process gets. */
@@ -28,7 +28,8 @@ struct driver_library {
 };
 
 struct machine {
-    int patience;
+    char **environment; /* borrowed; read it with g_environ_getenv() */
+    int timeout;
     struct system system;
     struct kernel_log log;
     struct nvml_probe nvml;

@@ -29,8 +29,8 @@ static void read_use(const struct nvml *nvml, nvmlDevice_t device, struct nvml_g
         return;
     gpu->process_count = count;
     qsort(processes, count, sizeof *processes, by_memory);
-    for (unsigned i = 0; i < MIN(count, MOST_TENANTS); i++)
-        gpu->tenants[i] = (struct tenant){processes[i].pid, memory_of(&processes[i])};
+    for (unsigned i = 0; i < MIN(count, PROCESSES_KEPT); i++)
+        gpu->processes[i] = (struct gpu_process){processes[i].pid, memory_of(&processes[i])};
 }
 
 static bool is_unlicensed(const struct nvml *nvml, nvmlDevice_t device) {

@@ -8,9 +8,9 @@
 #include "device/nvml.h"
 #include "read/machine/cuda_probe.h"
 
-enum { MOST_TENANTS = 3 };
+enum { PROCESSES_KEPT = 3 };
 
-struct tenant {
+struct gpu_process {
     unsigned pid;
     uint64_t memory;
 };
@@ -23,7 +23,7 @@ struct nvml_gpu {
 
     uint64_t memory, free_memory;
     unsigned process_count;
-    struct tenant tenants[MOST_TENANTS]; /* the processes that hold the most memory */
+    struct gpu_process processes[PROCESSES_KEPT]; /* the processes that hold the most memory */
 
     bool mig;
     bool has_mig_instance;

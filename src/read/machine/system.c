@@ -220,13 +220,9 @@ static void read_shared_memory(struct system *self, const char *root) {
     }
 }
 
-const char *system_mps_folder(void) {
-    const char *folder = g_getenv("CUDA_MPS_PIPE_DIRECTORY");
-    return folder ? folder : "/tmp/nvidia-mps";
-}
-
 void system_read(struct system *self, const char *root) {
-    *self = (struct system){0};
+    const char *mps_folder = g_getenv("CUDA_MPS_PIPE_DIRECTORY");
+    *self = (struct system){.mps_folder = mps_folder ? mps_folder : "/tmp/nvidia-mps"};
     read_platform(self, root);
     read_pci(self, root);
     read_module(&self->module, root, self->kernel);
@@ -236,7 +232,7 @@ void system_read(struct system *self, const char *root) {
     if (!self->container && !self->wsl)
         read_container_host(&self->host, root);
 
-    g_autofree char *pipe = g_build_filename(system_mps_folder(), "control", NULL);
+    g_autofree char *pipe = g_build_filename(self->mps_folder, "control", NULL);
     self->has_mps_pipe = tree_has(root, pipe);
 }
 

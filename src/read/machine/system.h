@@ -58,10 +58,11 @@ struct system {
     bool has_dxg_dma; /* libnvdxgdmal.so.1 */
     bool tegra;
     bool secure_boot;
-    bool selinux;       /* enforcing */
-    unsigned suspends;  /* since boot */
-    bool has_modprobe;  /* nvidia-modprobe, setuid */
-    char *stray_driver; /* a libcuda.so.1 in a usual place that is not always searched */
+    bool selinux;           /* enforcing */
+    unsigned suspends;      /* since boot */
+    bool has_modprobe;      /* nvidia-modprobe, setuid */
+    char *stray_driver;     /* a libcuda.so.1 in a usual place that is not always searched */
+    const char *mps_folder; /* through which clients reach MPS */
     bool has_mps_pipe;
 
     bool pci_readable;
@@ -81,8 +82,5 @@ void system_clear(struct system *self);
 
 /* Counts the GPUs on the PCI bus that NVIDIA's module holds. */
 unsigned system_count_held(const struct system *self);
-
-/* Returns the folder through which clients reach MPS. */
-const char *system_mps_folder(void);
 
 #endif

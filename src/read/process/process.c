@@ -36,6 +36,14 @@ bool process_read(process_evidence *self, const char *path, GError **error) {
     return self->record || !record_path;
 }
 
+void process_resolve(process_evidence *self) {
+    g_autofree char *folder = g_path_get_dirname(self->dump_path ? self->dump_path : ".");
+    if (self->dump)
+        dump_quote(self->dump, folder);
+    if (self->record)
+        record_resolve(self->record);
+}
+
 void process_drop_dump(process_evidence *self) {
     g_clear_pointer(&self->dump, dump_free);
     g_clear_pointer(&self->dump_path, g_free);

@@ -31,6 +31,9 @@ bool process_read(process_evidence *self, const char *path, GError **error);
 void process_set_record(process_evidence *self, record *facts);
 void process_read_dump(process_evidence *self, const char *path);
 
+/* Completes what has been read with stacks and source lines, for diagnosis. Call it once. */
+void process_resolve(process_evidence *self);
+
 /* Forgets the dump. */
 void process_drop_dump(process_evidence *self);
 

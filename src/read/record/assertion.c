@@ -14,7 +14,7 @@ static uint32_t number_in(const GMatchInfo *match, int group) {
     return (uint32_t)strtoul(digits, NULL, 10);
 }
 
-const struct record_assertion *assertion_parse(record *self, const char *line) {
+struct record_assertion *assertion_parse(record *self, const char *line) {
     g_autoptr(GRegex) pattern = g_regex_new("^(.*?):(\\d{1,9}): (.*): block: " TRIPLE
                                             ", thread: " TRIPLE " Assertion `(.*?)(` failed.)?$",
                                             G_REGEX_RAW, 0, NULL);
@@ -22,10 +22,10 @@ const struct record_assertion *assertion_parse(record *self, const char *line) {
     if (!g_regex_match(pattern, line, 0, &match))
         return NULL;
 
-    struct record_assertion *assertion = store_alloc(self, sizeof *assertion);
-    assertion->file = store_adopt(self, g_match_info_fetch(match, FILE_NAME));
+    struct record_assertion *assertion = arena_alloc(self->memory, sizeof *assertion);
+    assertion->file = arena_adopt(self->memory, g_match_info_fetch(match, FILE_NAME));
     assertion->line = (int)number_in(match, LINE);
-    assertion->text = store_adopt(self, g_match_info_fetch(match, TEXT));
+    assertion->text = arena_adopt(self->memory, g_match_info_fetch(match, TEXT));
     for (int axis = 0; axis < 3; axis++) {
         assertion->block[axis] = number_in(match, BLOCK + axis);
         assertion->thread[axis] = number_in(match, THREAD + axis);
@@ -35,6 +35,6 @@ const struct record_assertion *assertion_parse(record *self, const char *line) {
                          ? source_python_function(assertion->file, assertion->line)
                          : NULL;
     assertion->function =
-        store_adopt(self, function ? function : g_match_info_fetch(match, FUNCTION));
+        arena_adopt(self->memory, function ? function : g_match_info_fetch(match, FUNCTION));
     return assertion;
 }

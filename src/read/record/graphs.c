@@ -21,7 +21,7 @@ static void add_kernel(struct expansion *expansion, const struct layout_node *no
  * the handles of the nodes met so far in this graph and in the copies that were made of it. */
 static void expand(struct expansion *expansion, uint64_t graph, uint64_t last_node,
                    GHashTable *seen, int depth) {
-    struct layout *file = expansion->record->store->file;
+    struct layout *file = expansion->record->mapped->file;
     for (uint64_t number = last_node; number > graph; number--) {
         const struct layout_node *node = layout_find_node(file, number);
         if (!node || depth > MAX_DEPTH || ++expansion->steps > MAX_STEPS ||
@@ -47,16 +47,15 @@ static void expand(struct expansion *expansion, uint64_t graph, uint64_t last_no
     }
 }
 
-GArray *mapped_expand(record *self, uint64_t graph, uint64_t last_node, bool *whole) {
+struct record_graph mapped_expand(record *self, struct raw_graph graph) {
     g_autoptr(GArray) found = g_array_new(false, true, sizeof(struct record_launch));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
     struct expansion expansion = {
-        self, found, .whole = !(self->store->file->header.omissions >> OMITTED_GRAPH_EDITS & 1)};
-    expand(&expansion, graph, last_node, seen, 0);
-    *whole = expansion.whole;
+        self, found, .whole = !(self->mapped->file->header.omissions >> OMITTED_GRAPH_EDITS & 1)};
+    expand(&expansion, graph.number, graph.last_node, seen, 0);
 
     GArray *kernels = g_array_sized_new(false, true, sizeof(struct record_launch), found->len);
     for (guint i = found->len; i-- > 0;)
         g_array_append_val(kernels, g_array_index(found, struct record_launch, i));
-    return kernels;
+    return (struct record_graph){kernels, expansion.whole};
 }

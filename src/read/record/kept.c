@@ -1,6 +1,7 @@
 /* The copy of a record that is kept: one object, with the members of `record` and three more.
  * `frames` has each distinct frame, `stacks` the indices of each stack's frames, and `graphs` the
- * kernels of each graph. The last two start at id 1, and are null where nothing refers to them. */
+ * kernels of each graph. The last two start at id 1, and may be null where nothing refers to them.
+ */
 #include <stdlib.h>
 
 #include "read/record/schema.h"
@@ -8,106 +9,55 @@
 
 #define MARK "cure_record"
 
-enum { VERSION = 1, COMPLETE_KEPT = 16, MAX_SIZE = 256 << 20, MAX_FRAMES = 1 << 23 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
-
-struct writer {
-    record *record;
-    json_t *frames, *stacks, *graphs;
-    GHashTable *frame_indices; /* plus 1, by the frame's JSON */
-};
+enum { VERSION = 1, MAX_SIZE = 256 << 20, MAX_FRAMES = 1 << 23 };
 
 bool kept_recognize(const void *start, size_t size) {
     g_autofree char *text = g_strndup(start, size);
     return *text == '{' && g_str_has_prefix(g_strchug(text + 1), "\"" MARK "\"");
 }
 
-/* Tells whether an id has yet to be written to its list, which it lengthens as needed. */
-static bool is_new(json_t *list, uint32_t id, const GArray *known) {
-    if (id == 0 || id >= known->len)
-        return false;
-    while (json_array_size(list) < id)
-        json_array_append_new(list, json_null());
-    return json_is_null(json_array_get(list, id - 1));
-}
-
-static size_t write_frame(struct writer *writer, const struct record_frame *frame) {
-    g_autoptr(json_t) object = schema_write(&schema_frame, frame);
+/* Returns the index of a frame, which is added if it is new. `indices` has each plus 1. */
+static size_t write_frame(json_t *frames, GHashTable *indices, const struct record_frame *frame) {
+    g_autoptr(json_t) object = shape_write(&schema_frame, frame, 0);
     char *key = json_dumps(object, JSON_COMPACT);
-    size_t index = GPOINTER_TO_SIZE(g_hash_table_lookup(writer->frame_indices, key));
+    size_t index = GPOINTER_TO_SIZE(g_hash_table_lookup(indices, key));
     if (index == 0) {
-        json_array_append(writer->frames, object);
-        index = json_array_size(writer->frames);
+        json_array_append(frames, object);
+        index = json_array_size(frames);
     }
-    g_hash_table_insert(writer->frame_indices, key, GSIZE_TO_POINTER(index));
+    g_hash_table_insert(indices, key, GSIZE_TO_POINTER(index));
     return index - 1;
 }
 
-static void write_stack(struct writer *writer, record_stack_id id) {
-    if (!is_new(writer->stacks, id, writer->record->store->stacks))
-        return;
-    const GArray *frames = record_stack(writer->record, id);
-    json_t *indices = json_array();
-    for (guint i = 0; i < frames->len; i++) {
-        size_t index = write_frame(writer, &g_array_index(frames, struct record_frame, i));
-        json_array_append_new(indices, json_integer((json_int_t)index));
-    }
-    json_array_set_new(writer->stacks, id - 1, indices);
-}
-
-static void write_graph(struct writer *writer, const struct record_launch *replay) {
-    if (!is_new(writer->graphs, replay->graph, writer->record->store->graphs))
-        return;
-    bool whole;
-    const GArray *kernels = record_graph_kernels(writer->record, replay, &whole);
-    json_t *array = json_array();
-    for (guint i = 0; i < kernels->len; i++)
-        json_array_append_new(
-            array, schema_write(&schema_launch, &g_array_index(kernels, struct record_launch, i)));
-    json_array_set_new(writer->graphs, replay->graph - 1,
-                       json_pack("{sbso}", "whole", whole, "kernels", array));
-}
-
-/* Writes the stack of every object within `value` that has one. */
-static void write_stacks_of(struct writer *writer, json_t *value) {
-    const char *name;
-    json_t *inner;
-    write_stack(writer, (record_stack_id)json_integer_value(json_object_get(value, "stack")));
-    json_object_foreach(value, name, inner) {
-        write_stacks_of(writer, inner);
-    }
-    for (size_t i = 0; i < json_array_size(value); i++)
-        write_stacks_of(writer, json_array_get(value, i));
-}
-
-static GArray *choose_launches(struct writer *writer) {
-    const GArray *all = writer->record->launches;
-    GArray *chosen = g_array_new(false, true, sizeof(struct record_launch));
-    for (guint i = 0; i < all->len; i++) {
-        const struct record_launch *launch = &g_array_index(all, struct record_launch, i);
-        if (!launch->complete || all->len - i <= COMPLETE_KEPT) {
-            g_array_append_vals(chosen, launch, 1);
-            write_graph(writer, launch);
-        }
-    }
-    return chosen;
-}
-
-bool record_keep(record *self, const char *path, GError **error) {
+static void write_stacks(const record *self, json_t *root) {
     g_autoptr(GHashTable) indices = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-    struct writer writer = {self, json_array(), json_array(), json_array(), indices};
-    g_autoptr(GArray) launches = choose_launches(&writer);
-    record chosen = *self;
-    chosen.launches = launches;
+    json_t *stacks = json_array(), *frames = json_array();
+    for (guint i = 0; i < self->stacks->len; i++) {
+        const GArray *stack = self->stacks->pdata[i];
+        json_t *list = json_array();
+        for (guint j = 0; j < stack->len; j++) {
+            size_t index =
+                write_frame(frames, indices, &g_array_index(stack, struct record_frame, j));
+            json_array_append_new(list, json_integer((json_int_t)index));
+        }
+        json_array_append_new(stacks, list);
+    }
+    json_object_set_new(root, "stacks", stacks);
+    json_object_set_new(root, "frames", frames);
+}
 
+bool record_keep(const record *self, const char *path, GError **error) {
+    json_t *graphs = json_array();
+    for (guint i = 0; i < self->graphs->len; i++) {
+        const struct record_graph *graph = &g_array_index(self->graphs, struct record_graph, i);
+        json_array_append_new(graphs, json_pack("{sbso}", "whole", graph->whole, "kernels",
+                                                shape_write_array(&schema_launch, graph->kernels)));
+    }
     g_autoptr(json_t) root = json_pack("{si}", MARK, VERSION);
-    g_autoptr(json_t) members = schema_write(&schema_record, &chosen);
+    g_autoptr(json_t) members = shape_write(&schema_record, self, 0);
     json_object_update(root, members);
-    json_object_set_new(root, "graphs", writer.graphs);
-    write_stacks_of(&writer, root);
-    json_object_set_new(root, "stacks", writer.stacks);
-    json_object_set_new(root, "frames", writer.frames);
+    json_object_set_new(root, "graphs", graphs);
+    write_stacks(self, root);
 
     char *text = json_dumps(root, JSON_COMPACT);
     bool written =
@@ -120,28 +70,26 @@ static bool read_stacks(record *self, const json_t *stacks, const GArray *frames
     size_t total = 0;
     for (size_t i = 0; i < json_array_size(stacks); i++) {
         const json_t *indices = json_array_get(stacks, i);
-        struct stored_stack stack = {.frames =
-                                         g_array_new(false, true, sizeof(struct record_frame))};
-        g_array_append_val(self->store->stacks, stack);
+        GArray *stack = ARRAY_OF(struct record_frame);
+        g_ptr_array_add(self->stacks, stack);
         for (size_t j = 0; j < json_array_size(indices); j++) {
             json_int_t index = json_integer_value(json_array_get(indices, j));
             if (index < 0 || index >= frames->len || ++total > MAX_FRAMES)
                 return false;
-            g_array_append_val(stack.frames, g_array_index(frames, struct record_frame, index));
+            g_array_append_val(stack, g_array_index(frames, struct record_frame, index));
         }
     }
     return true;
 }
 
-static bool read_graphs(record *self, const json_t *graphs) {
+static bool read_graphs(record *self, struct shape_reader *reader, const json_t *graphs) {
     for (size_t i = 0; i < json_array_size(graphs); i++) {
         const json_t *object = json_array_get(graphs, i);
-        struct stored_graph graph = {.kernels =
-                                         g_array_new(false, true, sizeof(struct record_launch)),
-                                     .whole = json_is_true(json_object_get(object, "whole"))};
-        g_array_append_val(self->store->graphs, graph);
-        if (!schema_read_all(&schema_launch, json_object_get(object, "kernels"), graph.kernels,
-                             self))
+        struct record_graph graph = {ARRAY_OF(struct record_launch),
+                                     json_is_true(json_object_get(object, "whole"))};
+        g_array_append_val(self->graphs, graph);
+        if (!shape_read_array(reader, &schema_launch, json_object_get(object, "kernels"),
+                              graph.kernels))
             return false;
     }
     return true;
@@ -150,11 +98,12 @@ static bool read_graphs(record *self, const json_t *graphs) {
 static bool read_root(record *self, const json_t *root, GError **error) {
     if (json_integer_value(json_object_get(root, MARK)) != VERSION)
         return store_refuse(error, "the record was kept by a later cure");
-    g_autoptr(GArray) frames = g_array_new(false, true, sizeof(struct record_frame));
-    return (schema_read(&schema_record, root, self, self) &&
-            schema_read_all(&schema_frame, json_object_get(root, "frames"), frames, self) &&
+    g_autoptr(GArray) frames = ARRAY_OF(struct record_frame);
+    struct shape_reader reader = {self->memory};
+    return (shape_read(&reader, &schema_record, root, self) &&
+            shape_read_array(&reader, &schema_frame, json_object_get(root, "frames"), frames) &&
             read_stacks(self, json_object_get(root, "stacks"), frames) &&
-            read_graphs(self, json_object_get(root, "graphs"))) ||
+            read_graphs(self, &reader, json_object_get(root, "graphs"))) ||
            store_refuse(error, "the record is damaged");
 }
 

@@ -1,33 +1,24 @@
 /* The facts in the file that the recorder maps. */
 #include "read/record/store.h"
 
-/* Returns the id of these bytes, or else gives them `next` and returns that. */
-static uint32_t identify(record *self, const void *bytes, size_t size, uint32_t next) {
-    g_autoptr(GBytes) key = g_bytes_new(bytes, size);
-    uint32_t id = GPOINTER_TO_UINT(g_hash_table_lookup(self->store->ids, key));
-    if (id == 0)
-        g_hash_table_insert(self->store->ids, g_bytes_ref(key), GUINT_TO_POINTER(next));
-    return id ? id : next;
+enum { RECENT_LAUNCHES = 16 }; /* are kept even if they are complete */
+
+/* Copies a field of format/fields.h from `raw`, within an initializer. */
+#define COPY(type, name) .name = raw->name,
+
+/* Returns the id of an item, which is appended to its array if it is new. */
+static uint32_t identify(record *self, GArray *items, const void *item) {
+    g_autoptr(GBytes) key = g_bytes_new(item, g_array_get_element_size(items));
+    uint32_t id = GPOINTER_TO_UINT(g_hash_table_lookup(self->mapped->ids, key));
+    if (id == 0) {
+        id = g_array_append_vals(items, item, 1)->len;
+        g_hash_table_insert(self->mapped->ids, g_bytes_ref(key), GUINT_TO_POINTER(id));
+    }
+    return id;
 }
 
 static record_stack_id stack_id(record *self, struct layout_stack raw) {
-    GArray *stacks = self->store->stacks;
-    if (!raw.native && !raw.python && !raw.waiting)
-        return NO_STACK;
-    uint32_t id = identify(self, &raw, sizeof raw, stacks->len);
-    if (id == stacks->len)
-        g_array_append_vals(stacks, &(struct stored_stack){.raw = raw}, 1);
-    return id;
-}
-
-static uint32_t graph_id(record *self, const struct layout_launch *replay) {
-    GArray *graphs = self->store->graphs;
-    const uint64_t raw[] = {replay->graph, replay->last_node};
-    uint32_t id = identify(self, raw, sizeof raw, graphs->len);
-    if (id == graphs->len)
-        g_array_append_vals(graphs, &(struct stored_graph){.number = raw[0], .last_node = raw[1]},
-                            1);
-    return id;
+    return raw.native || raw.python || raw.waiting ? identify(self, self->mapped->stacks, &raw) : 0;
 }
 
 static const char *kernel_name(const struct layout *file, layout_text text) {
@@ -49,12 +40,12 @@ static const uint8_t *argument_bytes(const struct layout *file, const struct lay
 
 static void read_arguments(record *self, const struct layout_launch *entry, bool in_graph,
                            struct record_launch *launch) {
-    const struct layout_kernel *kernel = snapshot_kernel(self->store->file, entry->kernel);
+    const struct layout_kernel *kernel = snapshot_kernel(self->mapped->file, entry->kernel);
     if (!kernel)
         return;
-    const uint8_t *bytes = argument_bytes(self->store->file, entry, in_graph);
+    const uint8_t *bytes = argument_bytes(self->mapped->file, entry, in_graph);
     struct record_argument *arguments =
-        store_alloc(self, kernel->parameter_count * sizeof *arguments);
+        arena_alloc(self->memory, kernel->parameter_count * sizeof *arguments);
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {
         uint32_t offset = kernel->parameters[i].offset, size = kernel->parameters[i].size;
         bool kept = bytes && offset + size <= entry->argument_bytes;
@@ -64,31 +55,28 @@ static void read_arguments(record *self, const struct layout_launch *entry, bool
     launch->argument_count = kernel->parameter_count;
 }
 
-struct record_launch mapped_launch(record *self, const struct layout_launch *entry, bool in_graph) {
-    struct layout *file = self->store->file;
-    const struct layout_context *context = layout_find_context(file, entry->context);
+struct record_launch mapped_launch(record *self, const struct layout_launch *raw, bool in_graph) {
+    struct layout *file = self->mapped->file;
+    const struct layout_context *context = layout_find_context(file, raw->context);
     struct record_launch launch = {
-        .number = entry->number,
-        .ordinal = entry->ordinal,
-        .ordinal_slack = entry->ordinal ? entry->slack : 0,
-        .time = entry->time,
+        LAUNCH_FIELDS(COPY).ordinal_slack = raw->ordinal ? raw->slack : 0,
         .context = context ? context->handle : 0,
         .device = context ? context->device : -1,
-        .stream = entry->stream_handle,
-        .thread = entry->thread,
-        .stack = stack_id(self, entry->stack),
-        .complete = layout_complete(file, entry->context, entry->stream, entry->returned),
-        .returned = in_graph || entry->returned != 0,
-        .replay = entry->work == WORK_GRAPH};
+        .stream = raw->stream_handle,
+        .stack = stack_id(self, raw->stack),
+        .complete = layout_complete(file, raw->context, raw->stream, raw->returned),
+        .returned = in_graph || raw->returned != 0,
+        .replay = raw->work == WORK_GRAPH};
     if (launch.replay) {
-        launch.graph = graph_id(self, entry);
+        launch.graph =
+            identify(self, self->mapped->graphs, &(struct raw_graph){raw->graph, raw->last_node});
         return launch;
     }
-    launch.kernel = kernel_name(file, entry->kernel);
-    memcpy(launch.grid, entry->grid, sizeof launch.grid);
-    memcpy(launch.block, entry->block, sizeof launch.block);
-    launch.shared_bytes = entry->shared_bytes;
-    read_arguments(self, entry, in_graph, &launch);
+    launch.kernel = kernel_name(file, raw->kernel);
+    memcpy(launch.grid, raw->grid, sizeof launch.grid);
+    memcpy(launch.block, raw->block, sizeof launch.block);
+    launch.shared_bytes = raw->shared_bytes;
+    read_arguments(self, raw, in_graph, &launch);
     return launch;
 }
 
@@ -96,7 +84,9 @@ static void read_launches(record *self, struct layout *file) {
     uint64_t count = file->header.launches.count;
     for (uint32_t age = layout_used(&file->header.launches); age-- > 0;) {
         const struct layout_launch *entry = layout_find_launch(file, count - age);
-        if (entry && (entry->work == WORK_KERNEL || entry->work == WORK_GRAPH)) {
+        if (entry && (entry->work == WORK_KERNEL || entry->work == WORK_GRAPH) &&
+            (age < RECENT_LAUNCHES ||
+             !layout_complete(file, entry->context, entry->stream, entry->returned))) {
             struct record_launch launch = mapped_launch(self, entry, false);
             g_array_append_val(self->launches, launch);
         }
@@ -108,8 +98,8 @@ static void read_launches(record *self, struct layout *file) {
     }
 }
 
-static struct record_moment moment(record *self, struct layout_moment raw) {
-    return (struct record_moment){raw.time, raw.after_launch, stack_id(self, raw.stack)};
+static struct record_moment moment(record *self, const struct layout_moment *raw) {
+    return (struct record_moment){.stack = stack_id(self, raw->stack), MOMENT_FIELDS(COPY)};
 }
 
 static int by_number(const void *a, const void *b) {
@@ -119,24 +109,16 @@ static int by_number(const void *a, const void *b) {
 }
 
 static void read_allocations(record *self, struct layout *file) {
-    static const enum record_memory kinds[] = {
-        [MEMORY_DEVICE] = RECORD_DEVICE,    [MEMORY_MANAGED] = RECORD_MANAGED,
-        [MEMORY_PINNED] = RECORD_PINNED,    [MEMORY_POOL] = RECORD_POOL,
-        [MEMORY_MAPPED] = RECORD_MAPPED,    [MEMORY_VARIABLE] = RECORD_VARIABLE,
-        [MEMORY_IMPORTED] = RECORD_IMPORTED};
     uint32_t count = layout_used(&file->header.allocations);
     qsort(file->allocations, count, sizeof *file->allocations, by_number);
     for (const struct layout_allocation *raw = file->allocations; raw < file->allocations + count;
          raw++) {
-        if (raw->number == 0 || raw->kind >= G_N_ELEMENTS(kinds))
+        if (raw->number == 0 || raw->kind >= MEMORY_KIND_COUNT)
             continue;
-        struct record_allocation allocation = {raw->address,
-                                               raw->size,
-                                               kinds[raw->kind],
-                                               raw->device,
-                                               raw->live != 0,
-                                               moment(self, raw->allocated),
-                                               moment(self, raw->freed)};
+        struct record_allocation allocation = {.kind = raw->kind,
+                                               .allocated = moment(self, &raw->allocated),
+                                               .freed = moment(self, &raw->freed),
+                                               ALLOCATION_FIELDS(COPY)};
         g_array_append_val(self->allocations, allocation);
     }
     self->allocations_lost = file->header.omissions >> OMITTED_ALLOCATIONS & 1;
@@ -148,24 +130,13 @@ static const char *unless_empty(const char *string) {
 
 static bool read_failure(record *self, const struct layout_failure *raw,
                          struct record_failure *failure) {
-    *failure = (struct record_failure){.function = store_function_name(raw->function),
-                                       .status = raw->status,
-                                       .count = raw->count,
-                                       .time = raw->time,
-                                       .last_time = raw->last_time,
-                                       .after_launch = raw->after_launch,
-                                       .last_after_launch = raw->last_after_launch,
-                                       .thread = raw->thread,
-                                       .device = raw->device,
+    *failure = (struct record_failure){.function = record_function_name(raw->function),
                                        .stack = stack_id(self, raw->stack),
                                        .arguments = raw->arguments,
                                        .reason = unless_empty(raw->reason),
                                        .log = unless_empty(raw->log),
-                                       .kernel = kernel_name(self->store->file, raw->kernel),
-                                       .injected = raw->injected != 0,
-                                       .requested = raw->requested,
-                                       .free = raw->free,
-                                       .total = raw->total};
+                                       .kernel = kernel_name(self->mapped->file, raw->kernel),
+                                       FAILURE_FIELDS(COPY)};
     return failure->count != 0 && failure->function;
 }
 
@@ -176,7 +147,7 @@ static void read_failures(record *self, const struct layout *file) {
         if (read_failure(self, &file->failures[layout_slot(table, table->count - age)], &failure))
             g_array_append_val(self->failures, failure);
 
-    struct record_failure *fault = store_alloc(self, sizeof *fault);
+    struct record_failure *fault = arena_alloc(self->memory, sizeof *fault);
     if (read_failure(self, &file->header.fault, fault))
         self->fault = fault;
 }
@@ -184,9 +155,9 @@ static void read_failures(record *self, const struct layout *file) {
 static void read_waits(record *self, const struct layout *file) {
     for (uint32_t i = 0; i < layout_used(&file->header.threads); i++) {
         const struct layout_thread *thread = &file->threads[i];
-        if (thread->since == 0 || !store_function_name(thread->function))
+        if (thread->since == 0 || !record_function_name(thread->function))
             continue;
-        struct record_wait wait = {thread->id, store_function_name(thread->function),
+        struct record_wait wait = {thread->id, record_function_name(thread->function),
                                    stack_id(self, thread->stack)};
         g_array_append_val(self->waits, wait);
     }
@@ -214,42 +185,47 @@ static void read_omissions(record *self, const struct layout *file) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         if (file->header.omissions >> i & 1)
-            g_ptr_array_add(self->omissions, (void *)words[i]);
+            arena_append(self->memory, &self->omissions, words[i]);
 }
 
-static void read_header(record *self, const struct layout_header *header) {
+static struct record_dump dump_of(const struct layout_dump *raw) {
     static const char *const obstacles[] = {
 #define X(name, words) words,
         LAYOUT_OBSTACLES(X)
 #undef X
     };
-    self->process = (struct record_process){.host = header->host,
-                                            .pid = header->pid,
-                                            .rank = header->rank,
-                                            .command = header->command,
-                                            .started = header->started,
-                                            .driver_version = header->driver_version,
-                                            .launches = header->launches.count,
-                                            .exited = header->exited,
-                                            .exit_status = header->exit_status,
-                                            .reaches_host = header->reaches_host,
-                                            .reaches_peers = header->reaches_peers};
-    const struct layout_dump *dump = &header->dump;
-    self->dump = (struct record_dump){
-        .began = dump->began,
-        .status = dump->status,
-        .armed = dump->armed,
-        .obstacle = dump->obstacle < G_N_ELEMENTS(obstacles) ? obstacles[dump->obstacle] : NULL};
-    self->assertion = *header->assertion ? assertion_parse(self, header->assertion) : NULL;
+    const char *obstacle =
+        raw->obstacle < G_N_ELEMENTS(obstacles) ? obstacles[raw->obstacle] : NULL;
+    return (struct record_dump){.obstacle = obstacle, DUMP_FIELDS(COPY)};
+}
+
+static void read_header(record *self, const struct layout_header *raw) {
+    self->process = (struct record_process){.host = raw->host,
+                                            .command = raw->command,
+                                            .launches = raw->launches.count,
+                                            PROCESS_FIELDS(COPY)};
+    self->dump = dump_of(&raw->dump);
+    self->assertion = *raw->assertion ? assertion_parse(self, raw->assertion) : NULL;
+}
+
+void mapped_free(struct mapped *self) {
+    snapshot_free(self->file);
+    g_array_unref(self->stacks);
+    g_array_unref(self->graphs);
+    g_hash_table_unref(self->ids);
+    symbols_free(self->symbols);
+    g_free(self);
 }
 
 bool mapped_read(record *self, int descriptor, GError **error) {
-    struct layout *file = self->store->file = snapshot_take(descriptor, error);
+    struct layout *file = snapshot_take(descriptor, error);
     if (!file)
         return false;
-    self->store->ids =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    self->store->symbols = symbols_new();
+    self->mapped = g_new(struct mapped, 1);
+    *self->mapped = (struct mapped){
+        file, ARRAY_OF(struct layout_stack), ARRAY_OF(struct raw_graph),
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        symbols_new()};
 
     read_header(self, &file->header);
     read_launches(self, file);

@@ -4,17 +4,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "read/source.h"
+
 GQuark record_error_quark(void) {
     return g_quark_from_static_string("cure-record-error");
-}
-
-void *store_adopt(record *self, void *block) {
-    g_ptr_array_add(self->store->blocks, block);
-    return block;
-}
-
-void *store_alloc(record *self, size_t size) {
-    return store_adopt(self, g_malloc0(size));
 }
 
 bool store_refuse(GError **error, const char *why) {
@@ -22,7 +15,7 @@ bool store_refuse(GError **error, const char *why) {
     return false;
 }
 
-const char *store_function_name(uint32_t function) {
+const char *record_function_name(uint32_t function) {
     static const char *const names[] = {
 #define DRIVER_FUNCTION(name, ...) #name,
 #include "driver/functions.def"
@@ -30,56 +23,36 @@ const char *store_function_name(uint32_t function) {
     return function < G_N_ELEMENTS(names) ? names[function] : NULL;
 }
 
-static void clear_stack(void *stack) {
-    g_clear_pointer(&((struct stored_stack *)stack)->frames, g_array_unref);
-}
-
 static void clear_graph(void *graph) {
-    g_clear_pointer(&((struct stored_graph *)graph)->kernels, g_array_unref);
+    g_array_unref(((struct record_graph *)graph)->kernels);
 }
-
-#define ARRAY_OF(type) g_array_new(false, true, sizeof(type))
 
 static record *record_new(void) {
-    struct record_store *store = g_new0(struct record_store, 1);
-    store->blocks = g_ptr_array_new_with_free_func(g_free);
-    store->stacks = ARRAY_OF(struct stored_stack);
-    store->graphs = ARRAY_OF(struct stored_graph);
-    g_array_set_clear_func(store->stacks, clear_stack);
-    g_array_set_clear_func(store->graphs, clear_graph);
-    g_array_append_vals(store->stacks,
-                        &(struct stored_stack){.frames = ARRAY_OF(struct record_frame)}, 1);
-    g_array_append_vals(store->graphs,
-                        &(struct stored_graph){.kernels = ARRAY_OF(struct record_launch)}, 1);
-
     record *self = g_new0(record, 1);
     self->launches = ARRAY_OF(struct record_launch);
     self->allocations = ARRAY_OF(struct record_allocation);
     self->failures = ARRAY_OF(struct record_failure);
     self->waits = ARRAY_OF(struct record_wait);
     self->mappings = ARRAY_OF(struct record_mapping);
-    self->omissions = g_ptr_array_new();
-    self->store = store;
+    self->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    self->graphs = ARRAY_OF(struct record_graph);
+    g_array_set_clear_func(self->graphs, clear_graph);
+    self->memory = arena_new();
     return self;
 }
 
 void record_free(record *self) {
     if (!self)
         return;
-    struct record_store *store = self->store;
-    g_clear_pointer(&store->file, snapshot_free);
-    g_clear_pointer(&store->ids, g_hash_table_unref);
-    g_clear_pointer(&store->symbols, symbols_free);
-    g_array_unref(store->stacks);
-    g_array_unref(store->graphs);
-    g_ptr_array_unref(store->blocks);
-    g_free(store);
+    g_clear_pointer(&self->mapped, mapped_free);
     g_array_unref(self->launches);
     g_array_unref(self->allocations);
     g_array_unref(self->failures);
     g_array_unref(self->waits);
     g_array_unref(self->mappings);
-    g_ptr_array_unref(self->omissions);
+    g_ptr_array_unref(self->stacks);
+    g_array_unref(self->graphs);
+    arena_free(self->memory);
     g_free(self);
 }
 
@@ -121,28 +94,55 @@ record *record_open(const char *path, GError **error) {
     return self;
 }
 
+/* `quoted` holds the lines that have been looked for, since stacks share most of theirs. */
+static const char *quote(record *self, GHashTable *quoted, const char *file, int line) {
+    char *place = g_strdup_printf("%s:%d", file ? file : "", line);
+    void *text = NULL;
+    if (!g_hash_table_lookup_extended(quoted, place, NULL, &text) && file)
+        text = arena_adopt(self->memory, source_line(file, 0, line));
+    g_hash_table_insert(quoted, place, text);
+    return text;
+}
+
+void record_resolve(record *self) {
+    const struct mapped *raw = self->mapped;
+    /* The graphs go first, since their kernels have stacks. */
+    for (guint i = 0; raw && i < raw->graphs->len; i++) {
+        struct record_graph graph =
+            mapped_expand(self, g_array_index(raw->graphs, struct raw_graph, i));
+        g_array_append_val(self->graphs, graph);
+    }
+    for (guint i = 0; raw && i < raw->stacks->len; i++)
+        g_ptr_array_add(self->stacks,
+                        mapped_resolve(self, g_array_index(raw->stacks, struct layout_stack, i)));
+
+    g_autoptr(GHashTable) quoted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < self->stacks->len; i++) {
+        const GArray *frames = self->stacks->pdata[i];
+        for (guint j = 0; j < frames->len; j++) {
+            struct record_frame *frame = &g_array_index(frames, struct record_frame, j);
+            frame->text = quote(self, quoted, frame->file, frame->line);
+        }
+    }
+    if (self->assertion)
+        self->assertion->source = quote(self, quoted, self->assertion->file, self->assertion->line);
+}
+
 bool record_has_fault(const record *self) {
     return self->fault || self->assertion || self->dump.status ||
            (self->dump.began && !self->process.stuck);
 }
 
-const GArray *record_stack(record *self, record_stack_id id) {
-    GArray *stacks = self->store->stacks;
-    struct stored_stack *stack =
-        &g_array_index(stacks, struct stored_stack, id < stacks->len ? id : NO_STACK);
-    if (!stack->frames)
-        stack->frames = mapped_resolve(self, stack->raw);
-    return stack->frames;
+static const GArray no_items;
+
+const GArray *record_stack(const record *self, record_stack_id id) {
+    return id - 1 < self->stacks->len ? self->stacks->pdata[id - 1] : &no_items;
 }
 
-const GArray *record_graph_kernels(record *self, const struct record_launch *replay, bool *whole) {
-    GArray *graphs = self->store->graphs;
-    struct stored_graph *graph = &g_array_index(
-        graphs, struct stored_graph, replay->graph < graphs->len ? replay->graph : NO_GRAPH);
-    if (!graph->kernels)
-        graph->kernels = mapped_expand(self, graph->number, graph->last_node, &graph->whole);
-    *whole = graph->whole;
-    return graph->kernels;
+struct record_graph record_graph(const record *self, const struct record_launch *replay) {
+    return replay->graph - 1 < self->graphs->len
+               ? g_array_index(self->graphs, struct record_graph, replay->graph - 1)
+               : (struct record_graph){(GArray *)&no_items};
 }
 
 const struct record_allocation *record_allocation_at(const record *self, uint64_t address,

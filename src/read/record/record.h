@@ -7,13 +7,12 @@
 #ifndef CURE_READ_RECORD_RECORD_H
 #define CURE_READ_RECORD_RECORD_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <glib.h>
+#include "base/arena.h"
+#include "format/fields.h"
 
 #define RECORD_SUFFIX ".record"
+
+#define RECORD_MEMBER(type, name) type name;
 
 /* Names a stack for record_stack(). Equal numbers are the same stack, and 0 is none. */
 typedef uint32_t record_stack_id;
@@ -22,6 +21,7 @@ struct record_frame {
     const char *function; /* demangled, without its parameters */
     const char *file;
     int line;
+    const char *text;   /* the line itself */
     const char *module; /* path of the program or library; NULL for Python */
     uint64_t offset;    /* of the return address in the module */
     bool python;
@@ -30,25 +30,16 @@ struct record_frame {
 };
 
 struct record_process {
+    PROCESS_FIELDS(RECORD_MEMBER)
     const char *host;
-    int pid;
-    int rank; /* from the variables of torchrun, MPI or Slurm, or -1 */
     const char *command;
-    int64_t started;    /* at the first driver call */
-    int driver_version; /* 13000 for CUDA 13.0, or 0 */
-    uint64_t launches;  /* ever made, which is the number of the last one */
-    int64_t exited;     /* 0 if it runs, was killed or called exec() */
-    int exit_status;
-    bool stuck;         /* cure ended it, for waiting on a kernel that did not end */
-    bool reaches_host;  /* its GPU can use any of the host's memory, as with HMM or on a GH200 */
-    bool reaches_peers; /* one of its GPUs was given access to another's memory */
+    uint64_t launches; /* ever made, which is the number of the last one */
+    bool stuck;        /* cure ended it, for waiting on a kernel that did not end */
 };
 
 /* What the recorder knows of the process's core dump. */
 struct record_dump {
-    int64_t began;        /* 0 unless the driver began one that may be of a fault */
-    int status;           /* of a fault that the recorder found, seen by the program or not */
-    bool armed;           /* by the recorder, not by the user */
+    DUMP_FIELDS(RECORD_MEMBER)
     const char *obstacle; /* why there could be none */
 };
 
@@ -58,7 +49,8 @@ struct record_assertion {
     int line;
     const char *function; /* as the compiler spells it, perhaps with its parameters */
     uint32_t block[3], thread[3];
-    const char *text;
+    const char *text;   /* its condition */
+    const char *source; /* its whole line */
 };
 
 struct record_argument {
@@ -66,20 +58,14 @@ struct record_argument {
     const uint8_t *bytes;  /* NULL where they were not kept */
 };
 
-/* A launch of a kernel, the replay of a graph, or a kernel inside a graph. */
+/* A launch of a kernel, the replay of a graph, or a kernel inside a graph. The number of the last
+ * is that of the last launch before it was captured. */
 struct record_launch {
-    /* Counts the launches and replays of the process from 1. For a kernel inside a graph, it is the
-     * number of the last launch before it was captured. */
-    uint64_t number;
-
-    /* Unless `ordinal` is 0, its grid id in a dump is from that to `ordinal + ordinal_slack`. */
-    uint64_t ordinal, ordinal_slack;
-
-    int64_t time; /* to a few milliseconds */
+    LAUNCH_FIELDS(RECORD_MEMBER)
+    uint64_t ordinal_slack; /* by how much its grid id can exceed `ordinal` */
     uint64_t context;
     int device; /* as the process numbers them, or -1 */
     uint64_t stream;
-    int thread;
     record_stack_id stack; /* inside a graph: where it was captured or added */
     bool complete;         /* a later synchronisation that succeeded covered it */
     bool returned;         /* false while the call itself has not come back */
@@ -90,32 +76,25 @@ struct record_launch {
     const struct record_argument *arguments;
     size_t argument_count;
 
-    bool replay;    /* of a graph: see record_graph_kernels() */
+    bool replay;    /* of a graph: see record_graph() */
     uint32_t graph; /* equal for replays of the same kernels */
 };
 
-enum record_memory {
-    RECORD_DEVICE,
-    RECORD_MANAGED,
-    RECORD_PINNED,   /* host memory, allocated by the driver or registered with it */
-    RECORD_POOL,     /* stream-ordered, so launches made before its free may still use it */
-    RECORD_MAPPED,   /* by cuMemMap */
-    RECORD_VARIABLE, /* of a module: __device__, __constant__ or __managed__ */
-    RECORD_IMPORTED, /* from another process or another API */
+/* The kernels that a replay ran, child graphs included, in the order of their capture. */
+struct record_graph {
+    GArray *kernels; /* of struct record_launch */
+    bool whole;      /* none is missing */
 };
 
 /* When and where memory was allocated or freed. */
 struct record_moment {
-    int64_t time;
-    uint64_t after_launch; /* the number of the last launch before it */
+    MOMENT_FIELDS(RECORD_MEMBER)
     record_stack_id stack;
 };
 
 struct record_allocation {
-    uint64_t address, size;
-    enum record_memory kind;
-    int device; /* or -1 */
-    bool live;
+    ALLOCATION_FIELDS(RECORD_MEMBER)
+    enum memory_kind kind;
     struct record_moment allocated, freed;
 };
 
@@ -124,19 +103,12 @@ struct record_allocation {
  * of them. */
 struct record_failure {
     const char *function; /* without a suffix: "cuMemAlloc" */
-    int status;
-    uint64_t count;
-    int64_t time, last_time;
-    uint64_t after_launch, last_after_launch;
-    int thread;
-    int device; /* or -1 */
+    FAILURE_FIELDS(RECORD_MEMBER)
     record_stack_id stack;
     const char *arguments; /* as --trace prints them, without the parentheses */
     const char *reason; /* ours, with the values in it: "2048 threads a block, the limit is 1024" */
     const char *log;    /* the driver's own words, from CUDA 12.9 */
     const char *kernel; /* mangled, for a launch */
-    bool injected;      /* by --fail */
-    uint64_t requested, free, total; /* bytes, when out of memory; otherwise 0 */
 };
 
 /* A thread that was inside the driver when the record was read or the process ended. */
@@ -154,22 +126,25 @@ struct record_mapping {
 
 typedef struct record {
     struct record_process process;
-    GArray *launches;     /* of struct record_launch: the recent ones, oldest first; none refused */
-    GArray *allocations;  /* of struct record_allocation, live or recently freed, oldest first */
-    GArray *failures;     /* of struct record_failure, oldest first; none that repeats a fault */
-    GArray *waits;        /* of struct record_wait */
-    GArray *mappings;     /* of struct record_mapping */
-    GPtrArray *omissions; /* of strings: what was left out, without a capital or a full stop */
+    GArray *launches;      /* of struct record_launch: unfinished or recent, oldest first */
+    GArray *allocations;   /* of struct record_allocation, live or recently freed, oldest first */
+    GArray *failures;      /* of struct record_failure, oldest first; none that repeats a fault */
+    GArray *waits;         /* of struct record_wait */
+    GArray *mappings;      /* of struct record_mapping */
+    struct list omissions; /* of strings: what was left out, without a capital or a full stop */
 
     /* The first call that returned a sticky status, or NULL. It is not among the failures. */
     const struct record_failure *fault;
     struct record_dump dump;
-    const struct record_assertion *assertion; /* or NULL */
+    struct record_assertion *assertion; /* or NULL */
 
     bool launches_lost;    /* some that are not known to be complete are no longer kept */
     bool allocations_lost; /* some live ones were not kept */
 
-    struct record_store *store;
+    GPtrArray *stacks; /* of arrays of struct record_frame, from id 1 on */
+    GArray *graphs;    /* of struct record_graph, from id 1 on */
+    arena *memory;
+    struct mapped *mapped; /* the recorder's file, if it was read from that */
 } record;
 
 #define RECORD_ERROR record_error_quark()
@@ -179,11 +154,16 @@ enum record_error { RECORD_ERROR_FORMAT, RECORD_ERROR_RULE, RECORD_ERROR_SETUP }
 /* Tells whether a file that starts with these bytes is a record. 32 are enough. */
 bool record_recognize(const void *start, size_t size);
 
-/* Reads a record, or returns NULL. That of a running process is read as it is now. */
+/* Reads a record, or returns NULL. That of a running process is read as it is now. Its stacks and
+ * graphs are empty until record_resolve(). */
 record *record_read(int file, GError **error);
 record *record_open(const char *path, GError **error);
 void record_free(record *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(record, record_free)
+
+/* Fills in the stacks, their source lines and the graphs. Call it once. It reads the symbols of the
+ * process's libraries, which can take seconds. */
+void record_resolve(record *self);
 
 /* Tells whether the record shows that a kernel faulted, whether or not the program saw it. */
 bool record_has_fault(const record *self);
@@ -194,12 +174,10 @@ static inline bool record_has_succeeded(const record *self) {
 
 /* Returns an array of struct record_frame, innermost first, which is empty for stack 0. It starts
  * at the caller of the driver. Python's frames take the place of the interpreter's and of all that
- * lies outside them. The first use of a library reads its symbols, which can take a second. */
-const GArray *record_stack(record *self, record_stack_id id);
+ * lies outside them. */
+const GArray *record_stack(const record *self, record_stack_id id);
 
-/* Returns an array of struct record_launch: the kernels that a replay ran, child graphs included,
- * in the order of their capture. Clears `*whole` if some may be missing, and sets it otherwise. */
-const GArray *record_graph_kernels(record *self, const struct record_launch *replay, bool *whole);
+struct record_graph record_graph(const record *self, const struct record_launch *replay);
 
 /* Returns the allocation that held an address when that launch was made, or else the one that last
  * held it before, or NULL. */
@@ -210,13 +188,15 @@ const struct record_allocation *record_allocation_at(const record *self, uint64_
  * ask record_allocation_at() first. */
 const struct record_mapping *record_mapping_at(const record *self, uint64_t address);
 
-/* Writes a copy, in JSON, that reads the same on any machine: its stacks are resolved, and of the
- * launches known to be complete it has only the last few. Only its owner can read it. `path` may be
- * the record's own. */
-bool record_keep(record *self, const char *path, GError **error);
+/* Writes a resolved record as JSON, which reads the same on any machine. Only its owner can read
+ * it. `path` may be the record's own. */
+bool record_keep(const record *self, const char *path, GError **error);
+
+/* Returns the name of a function of the driver by its enum function, or NULL. */
+const char *record_function_name(uint32_t function);
 
 /* The state of a running process. Compare two to see what happened between them. */
-struct record_pulse {
+struct record_progress {
     int pid;
     bool faulted;         /* a kernel has faulted, or is being dumped */
     bool outstanding;     /* some launch is not known to be complete; it may well be */
@@ -230,7 +210,7 @@ struct record_pulse {
     int64_t blocked_since;
 };
 
-/* Reads a pulse in some microseconds. Fails on a record that is still being created. */
-bool record_take_pulse(const char *path, struct record_pulse *pulse, GError **error);
+/* Reads a progress in some microseconds. Fails on a record that is still being created. */
+bool record_read_progress(const char *path, struct record_progress *progress, GError **error);
 
 #endif

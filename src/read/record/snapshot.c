@@ -16,7 +16,7 @@ enum table {
         TABLE_COUNT
 };
 
-static const struct place {
+static const struct table_place {
     size_t table, items, item_size, capacity;
 } places[] = {
 #define X(name, type, capacity)                                                                    \
@@ -41,7 +41,7 @@ static bool copy_tables(struct layout *copy, int file, unsigned wanted) {
         !snapshot_recognize(copy, sizeof copy->header))
         return false;
     for (enum table i = 0; i < TABLE_COUNT; i++) {
-        const struct place *place = &places[i];
+        const struct table_place *place = &places[i];
         const struct layout_table *table = (void *)((char *)copy + place->table);
         if (table->capacity == 0 || table->capacity > place->capacity ||
             ((wanted >> i & 1) &&
@@ -108,18 +108,19 @@ static bool is_launch(enum function function) {
            function == ID_cuLaunchCooperativeKernel || function == ID_cuGraphLaunch;
 }
 
-static struct record_pulse feel(struct layout *copy) {
+static struct record_progress read_progress(struct layout *copy) {
     const struct layout_header *header = &copy->header;
-    struct record_pulse pulse = {.pid = header->pid,
-                                 .faulted = header->fault.count != 0 || header->dump.began != 0,
-                                 .exact = header->exact != 0,
-                                 .launches = header->launches.count,
-                                 .completions = header->completions,
-                                 .dumps_ended = header->dump.ended,
-                                 .not_ready = header->not_ready};
+    struct record_progress progress = {.pid = header->pid,
+                                       .faulted =
+                                           header->fault.count != 0 || header->dump.began != 0,
+                                       .exact = header->exact != 0,
+                                       .launches = header->launches.count,
+                                       .completions = header->completions,
+                                       .dumps_ended = header->dump.ended,
+                                       .not_ready = header->not_ready};
     for (uint32_t i = 0; i < layout_used(&header->streams); i++) {
         const struct layout_stream *stream = &copy->streams[i];
-        pulse.outstanding |=
+        progress.outstanding |=
             stream->launched != 0 &&
             !layout_complete(copy, stream->context, stream->number, stream->launched);
     }
@@ -127,15 +128,15 @@ static struct record_pulse feel(struct layout *copy) {
         const struct layout_thread *thread = &copy->threads[i];
         if (thread->since == 0)
             continue;
-        if (pulse.blocked_since == 0 || thread->since < pulse.blocked_since)
-            pulse.blocked_since = thread->since;
+        if (progress.blocked_since == 0 || thread->since < progress.blocked_since)
+            progress.blocked_since = thread->since;
         /* Otherwise a launch that takes long, with nothing before it, is compiling its kernel. */
-        pulse.outstanding |= header->launches_block && is_launch(thread->function);
+        progress.outstanding |= header->launches_block && is_launch(thread->function);
     }
-    return pulse;
+    return progress;
 }
 
-bool record_take_pulse(const char *path, struct record_pulse *pulse, GError **error) {
+bool record_read_progress(const char *path, struct record_progress *progress, GError **error) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return store_refuse(error, g_strerror(errno));
@@ -144,7 +145,7 @@ bool record_take_pulse(const char *path, struct record_pulse *pulse, GError **er
     close(file);
     if (!copy)
         return false;
-    *pulse = feel(copy);
+    *progress = read_progress(copy);
     snapshot_free(copy);
     return true;
 }

@@ -3,7 +3,7 @@
 
 static void append_frame(record *self, GArray *frames, const struct layout_frame *raw,
                          bool waiting) {
-    const struct layout *file = self->store->file;
+    const struct layout *file = self->mapped->file;
     if (raw->flags & FRAME_PYTHON) {
         struct record_frame frame = {.function = snapshot_string(file, raw->python.function),
                                      .file = snapshot_string(file, raw->python.file),
@@ -14,14 +14,14 @@ static void append_frame(record *self, GArray *frames, const struct layout_frame
             g_array_append_val(frames, frame);
     } else if (raw->native.module != 0 && raw->native.module < layout_used(&file->header.modules)) {
         const struct layout_module *module = &file->modules[raw->native.module];
-        symbols_resolve(self->store->symbols, snapshot_string(file, module->path),
+        symbols_resolve(self->mapped->symbols, snapshot_string(file, module->path),
                         snapshot_string(file, module->build_id), raw->key - module->bias, frames);
     }
 }
 
 static void append_branch(record *self, GArray *frames, uint32_t outermost, uint32_t hidden,
                           bool waiting) {
-    const struct layout *file = self->store->file;
+    const struct layout *file = self->mapped->file;
     uint32_t branch[LAYOUT_MAX_DEPTH];
     size_t depth = 0;
     for (uint32_t i = outermost, bound = layout_used(&file->header.frames);

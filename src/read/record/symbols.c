@@ -12,7 +12,7 @@ struct function {
     const char *name;
 };
 
-struct module {
+struct host_module {
     Dwfl *session;
     Dwfl_Module *file; /* or NULL */
     /* Sorted, since libdwfl would search all of libtorch's half million for each address. */
@@ -31,7 +31,7 @@ static int by_start(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static void index_functions(struct module *module) {
+static void index_functions(struct host_module *module) {
     int count = dwfl_module_getsymtab(module->file);
     for (int i = 1; i < count; i++) {
         GElf_Sym symbol;
@@ -57,9 +57,9 @@ static bool has_build_id(Dwfl_Module *file, const char *wanted) {
     return g_str_equal(text->str, wanted);
 }
 
-static struct module *module_open(const char *path, const char *build_id) {
+static struct host_module *module_open(const char *path, const char *build_id) {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
-    struct module *module = g_new0(struct module, 1);
+    struct host_module *module = g_new0(struct host_module, 1);
     module->functions = g_array_new(false, false, sizeof(struct function));
     module->resolved = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     module->session = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? dwfl_begin(&callbacks) : NULL;
@@ -75,7 +75,7 @@ static struct module *module_open(const char *path, const char *build_id) {
 }
 
 static void module_free(void *data) {
-    struct module *module = data;
+    struct host_module *module = data;
     g_hash_table_unref(module->resolved);
     g_array_unref(module->functions);
     dwfl_end(module->session);
@@ -109,7 +109,7 @@ static int holds(const void *address, const void *candidate) {
     return at < function->start ? -1 : at - function->start >= function->size;
 }
 
-static const char *symbol_at(const struct module *module, uint64_t address) {
+static const char *symbol_at(const struct host_module *module, uint64_t address) {
     const GArray *all = module->functions;
     const struct function *function =
         all->len ? bsearch(&address, all->data, all->len, sizeof *function, holds) : NULL;
@@ -175,7 +175,7 @@ static void append_inlined(symbols *self, Dwarf_Die *unit, Dwarf_Addr address,
     free(scopes);
 }
 
-static GArray *resolve(symbols *self, const struct module *module, const char *path,
+static GArray *resolve(symbols *self, const struct host_module *module, const char *path,
                        uint64_t return_address) {
     GArray *frames = g_array_new(false, true, sizeof(struct record_frame));
     uint64_t call = return_address - 1;
@@ -197,7 +197,7 @@ void symbols_resolve(symbols *self, const char *path, const char *build_id, uint
     if (!path)
         return;
     g_autofree char *key = g_strconcat(build_id ? build_id : "", " ", path, NULL);
-    struct module *module = g_hash_table_lookup(self->modules, key);
+    struct host_module *module = g_hash_table_lookup(self->modules, key);
     if (!module) {
         module = module_open(path, build_id);
         g_hash_table_insert(self->modules, g_steal_pointer(&key), module);

@@ -1,6 +1,6 @@
 #include "recorder/core/driver.h"
 
-static struct library libcuda = {"libcuda.so.1"};
+static struct hooked_library libcuda = {"libcuda.so.1"};
 
 struct driver_function driver_functions[FUNCTION_COUNT] = {
 #define DRIVER_FUNCTION(name, suffix, since, twin, parameters, names)                              \

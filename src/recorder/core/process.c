@@ -30,7 +30,9 @@ void process_describe(struct layout_header *header) {
     header->started = recorder_time(CLOCK_REALTIME);
     gethostname(header->host, sizeof header->host - 1);
     read_command(header->command, sizeof header->command);
-    DRIVER(cuDriverGetVersion, &header->driver_version);
+    int version = 0;
+    DRIVER(cuDriverGetVersion, &version);
+    header->driver_version = version;
 }
 
 static bool note_mapping(const struct mapping *found, __attribute__((unused)) void *unused) {

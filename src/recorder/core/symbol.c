@@ -21,7 +21,7 @@ EARLY void *symbol_after_us(const char *name) {
 }
 
 void *symbol_resolve(struct symbol *symbol, bool next, bool load) {
-    struct library *library = symbol->library;
+    struct hooked_library *library = symbol->library;
     if (library->resolved)
         return next ? symbol->next : symbol->own;
 

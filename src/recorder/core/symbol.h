@@ -11,14 +11,14 @@
 /* The sanitizers call dlsym() before they can run the code that they have instrumented. */
 #define EARLY __attribute__((no_sanitize("address", "thread", "undefined")))
 
-struct library {
+struct hooked_library {
     const char *file;
     void *_Atomic handle;  /* once it is found, it stays loaded */
     _Atomic bool resolved; /* all its symbols have been looked up */
 };
 
 struct symbol {
-    struct library *library;
+    struct hooked_library *library;
     const char *name;
     void *_Atomic next; /* a shim's function, or else the same as `own` */
     void *_Atomic own;  /* the library's, or NULL if it has none */

@@ -3,7 +3,7 @@
 #ifndef CURE_RECORDER_ENTRY_INTERCEPT_H
 #define CURE_RECORDER_ENTRY_INTERCEPT_H
 
-#include "recorder/entry/hook.h"
+#include "recorder/entry/observers.h"
 #include "recorder/entry/start.h"
 #include "recorder/intervene/fault.h"
 #include "recorder/intervene/inject.h"

@@ -17,7 +17,7 @@
 
 #define FUNCTIONS(X) X(poll) X(vfprintf) X(exit) X(_exit)
 
-static struct library libc = {"libc.so.6"};
+static struct hooked_library libc = {"libc.so.6"};
 
 #define X(name) static struct symbol symbol_of_##name = {&libc, #name};
 FUNCTIONS(X)

@@ -1,6 +1,5 @@
 #include "recorder/entry/observers.h"
 
-#include "recorder/entry/hook.h"
 #include "recorder/entry/libc.h"
 #include "recorder/intervene/arm.h"
 #include "recorder/intervene/fault.h"

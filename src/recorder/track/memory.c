@@ -52,7 +52,7 @@ static struct layout_allocation *take_slot(void) {
     return slot;
 }
 
-static enum layout_memory kind_of(const struct call *call) {
+static enum memory_kind kind_of(const struct call *call) {
     switch (call->function) {
     case ID_cuMemAllocManaged:
         return MEMORY_MANAGED;
@@ -97,7 +97,7 @@ static void ask_pointer(CUpointer_attribute attribute, void *value, uint64_t add
     DRIVER(cuPointerGetAttributes, 1, &attribute, &value, address);
 }
 
-static uint64_t size_of(const struct call *call, enum layout_memory kind, uint64_t address) {
+static uint64_t size_of(const struct call *call, enum memory_kind kind, uint64_t address) {
     const union word *in = call->arguments;
     size_t size = 0;
     if (call->function == ID_cuMemAllocPitch_v2)
@@ -117,7 +117,7 @@ static struct layout_allocation describe(const struct call *call) {
     bool is_stored = call->kinds[0] == KIND_ADDRESS_OUT && in[0].pointer;
     struct layout_allocation allocation = {.address = is_stored ? *(uint64_t *)in[0].pointer
                                                                 : in[0].number,
-                                           .device = (int16_t)context.device,
+                                           .device = context.device,
                                            .kind = kind_of(call),
                                            .live = true};
     allocation.size = size_of(call, allocation.kind, allocation.address);
@@ -127,7 +127,7 @@ static struct layout_allocation describe(const struct call *call) {
     if (allocation.kind == MEMORY_POOL || allocation.kind == MEMORY_MAPPED) {
         int device = -1;
         ask_pointer(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, &device, allocation.address);
-        allocation.device = (int16_t)(device < 0 ? -1 : device);
+        allocation.device = device < 0 ? -1 : device;
         allocation.owner = 0;
     }
     return allocation;

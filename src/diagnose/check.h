@@ -1,0 +1,35 @@
+/* Wording the findings of `cure doctor`. Strings live as long as the report. */
+#ifndef CURE_DIAGNOSE_CHECK_H
+#define CURE_DIAGNOSE_CHECK_H
+
+#include <cure/status.h>
+
+#include "finding/report.h"
+
+/* A finding that is being written. */
+struct check {
+    report *findings;
+    struct finding *finding;
+};
+
+/* Adds a finding. An id never changes once released, and docs/doctor.md has it. */
+G_GNUC_PRINTF(5, 6)
+struct check check_add(report *findings, enum finding_kind kind, enum severity severity,
+                       const char *id, const char *summary, ...);
+
+#define check_machine(findings, ...) check_add(findings, FINDING_MACHINE, __VA_ARGS__)
+#define check_binary(findings, ...) check_add(findings, FINDING_BINARY, __VA_ARGS__)
+
+#define check_saw(check, ...) report_say((check).findings, &(check).finding->evidence, __VA_ARGS__)
+#define check_fix(check, ...) report_say((check).findings, &(check).finding->fixes, __VA_ARGS__)
+
+/* Adds the catalog's fixes for a status, if it has that status. */
+void check_fix_status(struct check check, cure_library library, int value);
+
+/* "cudaErrorNoKernelImageForDevice, 209" */
+const char *check_status(report *findings, cure_library library, int value);
+
+/* "12.8" for 12080 */
+const char *check_version(report *findings, int version);
+
+#endif

@@ -1,0 +1,275 @@
+#include "print/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "finding/place.h"
+#include "print/terminal.h"
+
+#define BOLD "1"
+#define RED "1;31"
+#define YELLOW "1;33"
+#define BLUE "1;34"
+#define CYAN "1;36"
+
+/* Text shows this many of each; JSON has them all. */
+enum { MOST_FRAMES = 6, MOST_CANDIDATES = 8, MOST_ARGUMENTS = 12 };
+
+struct page {
+    GString *text;
+    const char *here;
+    bool colour;
+    int gutter; /* the width of the current finding's line numbers */
+};
+
+static void paint(struct page *page, const char *style, const char *bytes) {
+    bool styled = page->colour && style;
+    if (styled)
+        g_string_append_printf(page->text, "\033[%sm", style);
+    terminal_append(page->text, bytes);
+    if (styled)
+        g_string_append(page->text, "\033[0m");
+}
+
+/* Adds a line: a label that stands to the right of the gutter, then the text. */
+G_GNUC_PRINTF(3, 4) static void add(struct page *page, const char *label, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_string_append_printf(page->text, "%*s", page->gutter, "");
+    paint(page, BLUE, label);
+    g_string_append_c(page->text, ' ');
+    paint(page, NULL, text);
+    g_string_append_c(page->text, '\n');
+}
+
+/* Adds each string under a label at the margin. */
+static void add_advice(struct page *page, const char *label, const struct list *lines) {
+    for (size_t i = 0; i < lines->count; i++) {
+        paint(page, CYAN, label);
+        g_string_append_c(page->text, ' ');
+        paint(page, NULL, lines->items[i]);
+        g_string_append_c(page->text, '\n');
+    }
+}
+
+static char *process_to_text(const struct process *process) {
+    GString *text = g_string_new(NULL);
+    if (process->rank.known)
+        g_string_append_printf(text, "rank %" PRId64 " (", process->rank.value);
+    g_string_append_printf(text, "pid %" PRId64, process->pid.value);
+    if (process->host)
+        g_string_append_printf(text, " on %s", process->host);
+    if (process->rank.known)
+        g_string_append_c(text, ')');
+    return g_string_free(text, false);
+}
+
+static void add_place(struct page *page, const char *label, const char *lead,
+                      const struct place *place) {
+    g_autofree char *where = place_to_text(place, page->here);
+    add(page, label, "%s%s", lead, where);
+}
+
+static void add_code(struct page *page, const struct place *place) {
+    if (!place->text)
+        return;
+    g_autofree char *number = g_strdup_printf("%*d |", page->gutter, place->line);
+    paint(page, BLUE, number);
+    g_string_append_c(page->text, ' ');
+    paint(page, NULL, place->text);
+    g_string_append_c(page->text, '\n');
+}
+
+/* Adds the user's frames above the launch's own, and counts those of libraries. */
+static void add_callers(struct page *page, const struct launch *launch) {
+    size_t shown = 0;
+    size_t folded = 0;
+    bool above = false;
+    for (size_t i = 0; i < launch->stack.count; i++) {
+        const struct place *frame = launch->stack.items[i];
+        if (!above) {
+            above = places_are_equal(frame, &launch->place);
+        } else if (frame->library || shown == MOST_FRAMES) {
+            folded++;
+        } else {
+            if (folded > 0)
+                add(page, "  ", "  ... %zu library frame%s", folded, folded == 1 ? "" : "s");
+            add_place(page, "  ", "  called from ", frame);
+            shown++;
+            folded = 0;
+        }
+    }
+    if (shown == MOST_FRAMES && folded > 0)
+        add(page, "  ", "  ... %zu more frame%s", folded, folded == 1 ? "" : "s");
+}
+
+static void add_launch(struct page *page, const char *label, const char *lead,
+                       const struct launch *launch) {
+    add_place(page, label, lead, &launch->place);
+    add_code(page, &launch->place);
+    if (launch->through)
+        add_place(page, "  ", "  through ", launch->through);
+    add_callers(page, launch);
+}
+
+/* Adds where the finding points: a line of a kernel, a call, or a line of a log. */
+static void add_origin(struct page *page, const struct finding *finding) {
+    if (finding->source) {
+        add_place(page, "-->", "", finding->source);
+        add_code(page, finding->source);
+    } else if (finding->kind == FINDING_CALL && finding->launch) {
+        add_launch(page, "-->", "", finding->launch);
+    } else if (finding->input && finding->line.known) {
+        add(page, "-->", "%s:%" PRId64, finding->input, finding->line.value);
+    }
+    for (size_t i = 0; i < MIN(finding->inlined_from.count, MOST_FRAMES); i++) {
+        const struct place *caller = finding->inlined_from.items[i];
+        add_place(page, " =", caller->called ? "called from " : "inlined at ", caller);
+    }
+    if (finding->inlined_from.count > MOST_FRAMES)
+        add(page, "  ", "  ... %zu more", finding->inlined_from.count - MOST_FRAMES);
+}
+
+static void add_kernel_launch(struct page *page, const struct launch *launch) {
+    add_launch(page, " =", launch->replay ? "put in a graph at " : "launched at ", launch);
+    if (launch->replay)
+        add_launch(page, " =", "the graph was launched at ", launch->replay);
+}
+
+static void add_surfaced(struct page *page, const struct launch *call) {
+    g_autofree char *where = place_to_text(&call->place, page->here);
+    int64_t later = call->count.value;
+    if (later > 0)
+        add(page, " =", "the error surfaced %" PRId64 " launch%s later, at %s", later,
+            later == 1 ? "" : "es", where);
+    else
+        add(page, " =", "the error surfaced at %s", where);
+}
+
+static void add_arguments(struct page *page, const struct list *arguments) {
+    size_t shown = 0;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const struct argument *argument = arguments->items[i];
+        if (argument->description && (argument->at_fault || shown++ < MOST_ARGUMENTS))
+            add(page, " =", "argument %" PRId64 " is %s", argument->index.value,
+                argument->description);
+    }
+}
+
+static void add_candidates(struct page *page, const struct list *candidates) {
+    if (candidates->count > 0)
+        add(page, " =", "the launches that could be guilty, oldest first:");
+    for (size_t i = 0; i < MIN(candidates->count, MOST_CANDIDATES); i++) {
+        const struct launch *launch = candidates->items[i];
+        g_autofree char *kernel = place_shorten_name(launch->kernel ? launch->kernel : "?");
+        g_autofree char *where = place_to_text(&launch->place, page->here);
+        g_autofree char *replay =
+            launch->replay ? place_to_text(&launch->replay->place, page->here) : NULL;
+        g_autoptr(GString) more = g_string_new(NULL);
+        if (replay)
+            g_string_append_printf(more, ", in a graph launched at %s", replay);
+        if (launch->count.value > 1)
+            g_string_append_printf(more, ", %" PRId64 " times", launch->count.value);
+        add(page, "  ", "  `%s` at %s%s", kernel, where, more->str);
+    }
+    if (candidates->count > MOST_CANDIDATES)
+        add(page, "  ", "  ... and %zu more", candidates->count - MOST_CANDIDATES);
+}
+
+static void add_status(struct page *page, const struct finding *finding) {
+    if (finding->message && !finding->line.known)
+        add(page, " =", "programs print \"%s\"", finding->message);
+    if (finding->twin)
+        add(page, " =", "the same as %s", finding->twin);
+    if (finding->sticky)
+        add(page, " =", "sticky: every later CUDA call fails too, until the process ends");
+}
+
+/* Returns how many of the findings that follow say the same of other processes. */
+static size_t count_repeats(const report *self, size_t index) {
+    const struct finding *finding = report_finding(self, index);
+    size_t next = index + 1;
+    while (finding->brief && finding->process && next < self->findings.count &&
+           strcmp(report_finding(self, next)->summary, finding->summary) == 0)
+        next++;
+    return next - index - 1;
+}
+
+static void add_heading(struct page *page, const struct finding *finding, size_t repeats) {
+    static const char *const styles[] = {RED, YELLOW, CYAN};
+    paint(page, styles[finding->severity], severity_names[finding->severity]);
+    g_string_append(page->text, ": ");
+    const char *style = finding->brief ? NULL : BOLD;
+    if (finding->kind == FINDING_STATUS && finding->name && finding->library) {
+        g_autofree char *code = g_strdup_printf("%s (%s %" PRId64 "): ", finding->name,
+                                                finding->library, finding->value.value);
+        paint(page, style, code);
+    }
+    paint(page, style, finding->summary);
+
+    if (finding->brief && finding->line.known)
+        g_string_append_printf(page->text, " [line %" PRId64 "]", finding->line.value);
+    if (finding->count.value > 1)
+        g_string_append_printf(page->text, " [%" PRId64 " times]", finding->count.value);
+    if (finding->process && (finding->process->rank.known || finding->brief)) {
+        g_autofree char *process = process_to_text(finding->process);
+        g_string_append(page->text, " [");
+        paint(page, NULL, process);
+        g_string_append_printf(page->text, repeats ? " and %zu more]" : "]", repeats);
+    }
+    if (finding->follows)
+        g_string_append(page->text, " [follows from the above]");
+    g_string_append_c(page->text, '\n');
+}
+
+static int gutter_of(const struct finding *finding) {
+    int line = finding->source ? finding->source->line : 0;
+    for (const struct launch *launch = finding->launch; launch; launch = launch->replay)
+        line = MAX(line, launch->place.line);
+    return snprintf(NULL, 0, "%2d", line);
+}
+
+static void add_body(struct page *page, const struct finding *finding) {
+    page->gutter = gutter_of(finding);
+    add_origin(page, finding);
+    for (size_t i = 0; i < finding->evidence.count; i++)
+        add(page, " =", "%s", (const char *)finding->evidence.items[i]);
+    if (finding->follows)
+        return; /* its own causes would only mislead */
+    if (finding->kind == FINDING_STATUS)
+        add_status(page, finding);
+    if (finding->launch && finding->kind != FINDING_CALL)
+        add_kernel_launch(page, finding->launch);
+    add_candidates(page, &finding->candidates);
+    add_arguments(page, &finding->arguments);
+    if (finding->surfaced)
+        add_surfaced(page, finding->surfaced);
+    add_advice(page, "cause:", &finding->causes);
+    add_advice(page, "help:", &finding->fixes);
+}
+
+void report_print_text(const report *self, FILE *stream) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct page page = {text, self->here, terminal_wants_colour(stream)};
+    bool after_body = false;
+    for (size_t i = 0; i < self->findings.count; i++) {
+        const struct finding *finding = self->findings.items[i];
+        size_t start = text->len;
+        size_t repeats = count_repeats(self, i);
+        add_heading(&page, finding, repeats);
+        size_t heading_end = text->len;
+        if (!finding->brief)
+            add_body(&page, finding);
+
+        /* One-line findings stand together; a blank line sets off the longer ones. */
+        bool has_body = text->len > heading_end;
+        if (i > 0 && (has_body || after_body))
+            g_string_insert_c(text, (gssize)start, '\n');
+        after_body = has_body;
+        i += repeats;
+    }
+    fwrite(text->str, 1, text->len, stream);
+}

@@ -1,3 +1,0 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-target_sources(cure_command PRIVATE ${sources})
-target_link_libraries(cure_command PUBLIC PkgConfig::JANSSON PkgConfig::LIBDW)
