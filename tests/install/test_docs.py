@@ -1,4 +1,4 @@
-"""The examples in the manual compile and run, and its links lead somewhere."""
+"""The examples in the manual compile and run, its reports are real, and its links lead somewhere."""
 
 import os
 import re
@@ -57,6 +57,12 @@ def test_links(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+@pytest.mark.parametrize("name", ["wild_index", "embedding", "out_of_memory", "hang"])
+def test_a_symptom_has_the_report_that_was_kept_on_a_gpu(name):
+    report = (ROOT / f"tests/run/kept/{name}.txt").read_text().replace("/src/tests/faults/", "")
+    assert f" {name}\n```\n\n```text\n{report}```" in (ROOT / "docs/symptoms.md").read_text()
 
 
 def test_the_readme_lists_every_page():
