@@ -67,9 +67,6 @@ static void examine_machine(struct collector *self, const process_evidence *evid
 
 static void conclude(struct collector *self, process_evidence *evidence, int pid) {
     const record *facts = evidence->record;
-    g_autoptr(GError) error = NULL;
-    if (!dumps_deliver(self->dumps, evidence, &error))
-        terminal_complain("cannot write the dump to CUDA_COREDUMP_FILE: %s", error->message);
     /* Somebody else asked the driver for this one. */
     if (evidence->dump && !dump_has_fault(evidence->dump) && facts && !facts->process.stuck &&
         !record_has_fault(facts))
@@ -84,7 +81,7 @@ static void conclude(struct collector *self, process_evidence *evidence, int pid
     if (!matters && findings->findings.count > 0)
         process_resolve(evidence); /* its record is kept after all */
     for (unsigned i = 0; i < self->report_folders->len; i++) {
-        g_clear_error(&error);
+        g_autoptr(GError) error = NULL;
         if (!keep_process(self->report_folders->pdata[i], evidence, pid, findings, &error))
             terminal_complain("cannot keep the report: %s", error->message);
     }
@@ -102,7 +99,7 @@ static void conclude_recorded(struct collector *self, process_evidence *evidence
     evidence->failed =
         self->child->ended && self->child->status != 0 && !record_has_succeeded(facts);
     g_autofree char *users_dump =
-        evidence->dump_path || facts->dump.armed || !self->dumps->users
+        evidence->dump_path || facts->dump.armed || !(self->dumps->users || facts->dump.began)
             ? NULL
             : dumps_find(self->dumps, facts->process.host, facts->process.pid, facts->dump.began);
     if (users_dump)
@@ -149,18 +146,6 @@ static void conclude_command(struct collector *self) {
         conclude(self, &evidence, self->child->pid);
 }
 
-/* A program that arms dumps itself still writes them to our folder, though it has no record. */
-static void conclude_unrecorded(struct collector *self) {
-    g_autoptr(GPtrArray) paths = input_list(self->folder, DUMP_SUFFIX, NULL);
-    for (unsigned i = 0; paths && i < paths->len && !child_interrupted(); i++) {
-        g_auto(process_evidence) evidence = {0};
-        g_autofree char *stem = process_file_name(paths->pdata[i], "");
-        const char *digits = strrchr(stem, '.');
-        process_read_dump(&evidence, paths->pdata[i]);
-        conclude(self, &evidence, digits ? (int)strtol(digits + 1, NULL, 10) : 0);
-    }
-}
-
 void collector_finish(struct collector *self) {
     g_autoptr(GPtrArray) paths = input_list(self->folder, RECORD_SUFFIX, NULL);
     for (unsigned i = 0; paths && i < paths->len && !child_interrupted(); i++) {
@@ -169,7 +154,6 @@ void collector_finish(struct collector *self) {
         if (process_read(&evidence, paths->pdata[i], NULL) && evidence.record)
             conclude_recorded(self, &evidence, paths->pdata[i]);
     }
-    conclude_unrecorded(self);
     if (!self->has_command && !child_interrupted())
         conclude_command(self);
     diagnose_job(self->findings);

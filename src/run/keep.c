@@ -8,7 +8,6 @@
 #include "format/rank.h"
 #include "print/terminal.h"
 #include "read/kind.h"
-#include "run/dumps.h"
 
 enum { PRIVATE_FILE = 0600, PRIVATE_FOLDER = 0700 };
 
@@ -90,6 +89,13 @@ static char *choose_path(const char *folder, const record *facts, int pid) {
     }
 }
 
+static bool copy_dump(const process_evidence *evidence, const char *path, GError **error) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(evidence->dump_path, false, error);
+    return file && g_file_set_contents_full(path, g_mapped_file_get_contents(file),
+                                            (gssize)g_mapped_file_get_length(file),
+                                            G_FILE_SET_CONTENTS_CONSISTENT, PRIVATE_FILE, error);
+}
+
 bool keep_process(const char *folder, const process_evidence *evidence, int pid,
                   const report *findings, GError **error) {
     g_autofree char *path = choose_path(folder, evidence->record, pid);
@@ -105,5 +111,5 @@ bool keep_process(const char *folder, const process_evidence *evidence, int pid,
     g_autofree char *record_path = process_file_name(path, RECORD_SUFFIX);
     g_autofree char *dump_path = process_file_name(path, DUMP_SUFFIX);
     return empty || ((!evidence->record || record_keep(evidence->record, record_path, error)) &&
-                     (!evidence->dump_path || dumps_copy(evidence, dump_path, error)));
+                     (!evidence->dump_path || copy_dump(evidence, dump_path, error)));
 }

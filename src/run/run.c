@@ -30,7 +30,6 @@ struct run {
 static void clear(struct run *self) {
     if (self->folder)
         folder_remove(self->folder);
-    dumps_clear(&self->dumps);
     g_ptr_array_unref(self->report_folders);
     g_strfreev(self->environment);
     g_free(self->folder);
@@ -50,14 +49,11 @@ static char *private_libraries(const struct run *self) {
 
 /* Returns whether dumps are to be taken. */
 static bool prepare_dumps(struct run *self) {
-    dumps_forget_outer(&self->environment);
-    const char *obstacle = self->options->no_dump ? NULL : dumps_obstacle(self->environment);
+    dumps_start(&self->dumps);
+    const char *obstacle = self->options->no_dump ? NULL : dumps_obstacle(&self->dumps);
     if (obstacle)
         terminal_complain("running without GPU core dumps: %s", obstacle);
-    if (self->options->no_dump || obstacle)
-        return false;
-    dumps_prepare(&self->dumps, self->folder, &self->environment);
-    return true;
+    return !self->options->no_dump && !obstacle;
 }
 
 /* Returns false for a wrong command line. Trouble of any other kind must not keep the command from

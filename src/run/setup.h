@@ -14,8 +14,7 @@ struct recorder_setup {
     const char *folder;   /* absolute; each process that calls the driver writes HOST.PID.record */
     bool trace;           /* prints each driver call on the standard error of its process */
 
-    /* Marks every launch, so that a progress follows the GPU while the host waits. Slows launches.
-     */
+    /* Marks every launch, so that the record follows the GPU while the host waits. */
     bool progress;
 
     /* Has the recorder arm dumps, and lets the driver abort the process after one. */

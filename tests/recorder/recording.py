@@ -9,10 +9,6 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 EMULATOR = shlex.split(os.environ.get("CURE_EMULATOR", ""))
-DUMP_FLAGS = (
-    "skip_nonrelocated_elf_images,skip_global_memory,skip_shared_memory,skip_local_memory,"
-    "skip_constbank_memory"
-)
 
 
 def line_of(path, mark):
@@ -63,8 +59,6 @@ class Watch:
         }
         if dumps:
             armed["CURE_WATCH_DUMPS"] = "continue"
-            armed["CUDA_COREDUMP_FILE"] = f"{self.folder}/%h.%p.core"
-            armed["CUDA_COREDUMP_GENERATION_FLAGS"] = DUMP_FLAGS
         start = [program]
         if not os.path.isabs(program):
             start = [*EMULATOR, self.build / "tests/bin" / program]

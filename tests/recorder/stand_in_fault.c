@@ -22,7 +22,8 @@
 #include "stand_in.h"
 
 enum { ASSERTION = 12, STEP_US = 30 * 1000, POLL_MS = 5, QUEUE_LENGTH = 1024 };
-enum { ENABLE_ON_EXCEPTION = 1, ENABLE_USER_TRIGGER = 4, PIPE = 6 };
+enum { ENABLE_ON_EXCEPTION = 1, ENABLE_USER_TRIGGER = 4, DUMP_FILE, PIPE, FLAGS };
+enum { SKIP_GLOBAL_MEMORY = 0x2, SKIP_ABORT = 0x10 };
 
 static struct {
     bool enabled, has_trigger;
@@ -35,7 +36,8 @@ static _Atomic int sticky;
 static int requests = -1;
 
 void fault_configure(void) {
-    settings.enabled = strcmp(getenv("CUDA_ENABLE_COREDUMP_ON_EXCEPTION") ?: "0", "1") == 0;
+    settings.enabled = strcmp(getenv("CUDA_ENABLE_COREDUMP_ON_EXCEPTION") ?: "0", "1") == 0 ||
+                       getenv("CUDA_COREDUMP_FILE");
     snprintf(settings.flags, sizeof settings.flags, "%s",
              getenv("CUDA_COREDUMP_GENERATION_FLAGS") ?: "");
     snprintf(settings.file, sizeof settings.file, "%s", getenv("CUDA_COREDUMP_FILE") ?: "core");
@@ -44,6 +46,13 @@ void fault_configure(void) {
 CUresult cuCoredumpSetAttributeGlobal(int attribute, void *value, size_t *size) {
     if (attribute == PIPE)
         snprintf(settings.pipe, sizeof settings.pipe, "%.*s", (int)*size, (char *)value);
+    else if (attribute == DUMP_FILE)
+        snprintf(settings.file, sizeof settings.file, "%.*s", (int)*size, (char *)value);
+    else if (attribute == FLAGS && !(*(unsigned *)value & SKIP_GLOBAL_MEMORY))
+        abort(); /* cure must never ask for a whole dump */
+    else if (attribute == FLAGS)
+        snprintf(settings.flags, sizeof settings.flags, "%s",
+                 *(unsigned *)value & SKIP_ABORT ? "skip_abort" : "");
     else
         *(attribute == ENABLE_USER_TRIGGER ? &settings.has_trigger : &settings.enabled) =
             *(bool *)value;

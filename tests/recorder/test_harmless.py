@@ -7,7 +7,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from recording import DUMP_FLAGS, HERE, line_of, values
+from recording import HERE, line_of, values
 
 
 def test_a_process_without_the_driver_leaves_no_file(watch):
@@ -109,7 +109,7 @@ def test_a_disk_that_fills_up_shortens_the_rings(watch):
 @pytest.mark.parametrize(("scene", "status"), [("fault", 700), ("assertion", 710)])
 def test_a_fault_is_seen_as_it_is_without_dumps(watch, scene, status, dumps):
     done = watch.run("recorder-scenes", scene, dumps=dumps)
-    assert done.stdout.splitlines() == [f"{status}"] * 2 + [DUMP_FLAGS if dumps else "no flags"]
+    assert done.stdout.splitlines() == [f"{status}"] * 2 + ["no flags"]
     record = watch.read()
     assert (record["fault"]["function"], record["fault"]["status"]) == ("cuCtxSynchronize", status)
     assert record["failures"] == []
@@ -180,6 +180,13 @@ def test_a_fault_that_the_driver_goes_on_hiding_is_returned(watch):
 def test_a_process_that_is_not_watched_is_not_dumped(watch):
     done = watch.run("recorder-scenes", "fault", dumps=True, env={"LD_PRELOAD": ""})
     assert (done.returncode, done.stdout[:4], list(watch.folder.iterdir())) == (0, "700\n", [])
+
+
+def test_the_program_finds_its_own_flags_for_dumps(watch):
+    flags = {"CUDA_COREDUMP_GENERATION_FLAGS": "log_only, skip_local_memory"}
+    done = watch.run("recorder-scenes", "fault", dumps=True, env=flags)
+    assert done.stdout.splitlines() == ["700", "700", *flags.values()]
+    assert len(list(watch.folder.glob("*.core"))) == 1
 
 
 def test_the_stand_in_hides_a_fault_from_a_process_that_arms_dumps_alone(watch):

@@ -142,13 +142,13 @@ def test_a_kernel_that_waits_for_the_host_is_not_held_up(as_alone, compiled):
 
 
 def test_a_child_that_outlives_cure(cure, compiled):
-    script = '(while kill -0 $PPID; do sleep 0.1; done; "$0" store) &'
+    script = '(while [ -d "$CURE_WATCH_FOLDER" ]; do sleep 0.1; done; "$0" store) &'
     result = cure("run", "--", "sh", "-c", script, compiled("last", "-g", "-lineinfo"))
     assert result.stdout == "cudaErrorIllegalAddress\n"
 
 
 def test_a_child_that_cannot_see_the_folder(cure, compiled):
-    script = 'CURE_WATCH_FOLDER=/elsewhere CUDA_COREDUMP_FILE=/elsewhere/%p "$0" store'
+    script = 'CURE_WATCH_FOLDER=/elsewhere "$0" store'
     result = cure("run", "--", "sh", "-c", script, compiled("last", "-g", "-lineinfo"))
     assert result.stdout == "cudaErrorIllegalAddress\n"
 

@@ -57,15 +57,26 @@ def test_lets_the_driver_abort_on_request(job, scene):
 @pytest.mark.parametrize("flag", ["gzip_compress", "log_only"])
 @pytest.mark.parametrize("armed_by_user", [False, True])
 def test_the_users_flags_hide_no_fault(job, scene, flag, armed_by_user):
-    env = {"CUDA_COREDUMP_GENERATION_FLAGS": flag, "CUDA_COREDUMP_FILE": "mine"}
+    env = {"CUDA_COREDUMP_GENERATION_FLAGS": flag}
     if armed_by_user:
-        env["CUDA_ENABLE_COREDUMP_ON_EXCEPTION"] = "1"
+        env["CUDA_COREDUMP_FILE"] = "mine"
     result, (finding,) = job(scene("never_waits"), env=env)
     assert (result.returncode, result.stdout) == (
         (-signal.SIGABRT, "") if armed_by_user else (0, "700\n")
     )
     assert finding["kind"] == "fault"
-    assert Path("mine").exists() != armed_by_user
+    assert bool(list(Path("kept").glob("*.core"))) == (flag != "log_only" or not armed_by_user)
+
+
+def test_a_child_that_is_not_recorded_is_not_dumped(cure, scene):
+    result = cure("run", "--", "env", "CURE_WATCH_FOLDER=/elsewhere", *scene("never_waits"))
+    assert (result.returncode, result.stdout) == (0, "700\n")
+
+
+def test_a_child_that_names_a_file_of_its_own_gets_its_dump(job, scene):
+    result, (finding,) = job(f"CUDA_COREDUMP_FILE=mine exec {line(scene('never_waits'))}")
+    assert (result.returncode, Path("mine").exists()) == (-signal.SIGABRT, True)
+    assert "the program turns dumps on itself, and none was found" in finding["evidence"]
 
 
 @pytest.mark.parametrize("template", ["shared.core", "%h.%p.core"])

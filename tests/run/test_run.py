@@ -18,8 +18,9 @@ WRITE_DUMP = 'cp "$0" "$(echo "$CUDA_COREDUMP_FILE" | sed "s/%h/$(uname -n)/; s/
 
 
 @pytest.fixture
-def faulting(tmp_path):
-    """Returns a command that leaves a dump, then does `ending`."""
+def faulting(tmp_path, monkeypatch):
+    """Returns a command that leaves a dump where the user has asked, then does `ending`."""
+    monkeypatch.setenv("CUDA_COREDUMP_FILE", str(tmp_path / "%h.%p.gpu"))
 
     def command(ending="kill -ABRT $$", name="wild_index", size=None):
         dump = tmp_path / f"{name}.source"
@@ -31,7 +32,7 @@ def faulting(tmp_path):
 
 def environment_under(cure, *options, env=None):
     lines = cure("run", *options, "--", "env", env=env).stdout.splitlines()
-    return dict(line.split("=", 1) for line in lines if line.startswith("CUDA_"))
+    return dict(line.split("=", 1) for line in lines if line.startswith(("CUDA_", "CURE_")))
 
 
 @pytest.mark.native
@@ -146,15 +147,12 @@ def test_runs_without_a_temporary_folder(cure):
     assert "unwatched" in result.stderr
 
 
-def test_asks_for_light_dumps_and_leaves_arming_them_to_the_recorder(cure):
-    settings = environment_under(cure)
-    assert {name for name in settings if "ENABLE" in name or "PIPE" in name} == set()
-    assert "skip_global_memory" in settings["CUDA_COREDUMP_GENERATION_FLAGS"]
-    assert "skip_abort" not in settings["CUDA_COREDUMP_GENERATION_FLAGS"]
+def test_sets_none_of_the_drivers_variables_since_they_arm_dumps_in_every_child(cure):
+    assert [name for name in environment_under(cure) if "COREDUMP" in name] == []
 
 
 def test_the_folder_is_private(cure):
-    script = 'stat -c %a "$(dirname "$CUDA_COREDUMP_FILE")"'
+    script = 'stat -c %a "$CURE_WATCH_FOLDER"'
     assert cure("run", "--", "sh", "-c", script).stdout == "700\n"
 
 
@@ -183,10 +181,10 @@ def test_finds_the_users_dump_and_leaves_it(cure, faulting, template):
 
 def test_takes_no_dump_when_asked_or_under_mps(cure, tmp_path):
     mps = {"CUDA_MPS_PIPE_DIRECTORY": str(tmp_path)}
-    assert "CUDA_COREDUMP_FILE" not in environment_under(cure, "--no-dump")
-    assert "CUDA_COREDUMP_FILE" in environment_under(cure, env=mps)
+    assert "CURE_WATCH_DUMPS" not in environment_under(cure, "--no-dump")
+    assert "CURE_WATCH_DUMPS" in environment_under(cure, env=mps)
     os.mkfifo("control")
-    assert "CUDA_COREDUMP_FILE" not in environment_under(cure, env=mps)
+    assert "CURE_WATCH_DUMPS" not in environment_under(cure, env=mps)
     assert "MPS" in cure("run", "--", "true", env=mps).stderr
 
 
@@ -197,7 +195,7 @@ def test_takes_no_dump_with_an_old_driver(cure, tmp_path):
     build = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", "libcuda.so.1"]
     subprocess.run(build, input=source, text=True, check=True)
     old = {"LD_LIBRARY_PATH": str(tmp_path)}
-    assert "CUDA_COREDUMP_FILE" not in environment_under(cure, env=old)
+    assert "CURE_WATCH_DUMPS" not in environment_under(cure, env=old)
     assert "CUDA 12.5" in cure("run", "--", "true", env=old).stderr
 
 

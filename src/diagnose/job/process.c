@@ -69,8 +69,11 @@ static bool explain_missing_dump(report *findings, struct finding *finding,
         report_append(findings, &finding->evidence, "its dump does not show the fault");
     else if (noted && noted->obstacle)
         report_say(findings, &finding->evidence, "no dump was taken: %s", noted->obstacle);
-    else if (noted && (noted->armed || noted->began))
+    else if (noted && noted->armed)
         report_append(findings, &finding->evidence, "the driver wrote no dump of it");
+    else if (noted && noted->began)
+        report_append(findings, &finding->evidence,
+                      "the program turns dumps on itself, and none was found");
     else
         return false;
     return true;

@@ -11,22 +11,21 @@
 #include "recorder/intervene/fault.h"
 #include "recorder/track/stream.h"
 
-/* CUcoredumpSettings */
-enum { ENABLE_ON_EXCEPTION = 1, ENABLE_USER_TRIGGER = 4, PIPE = 6 };
+/* CUcoredumpSettings and CUCoredumpGenerationFlags */
+enum { ENABLE_ON_EXCEPTION = 1, ENABLE_USER_TRIGGER = 4, DUMP_FILE, PIPE, FLAGS };
+enum { SKIP_IMAGES_AND_MEMORY = 0xf, SKIP_ABORT = 0x10, SKIP_CONSTANTS = 0x20 };
+enum { FIRST_TO_SKIP_CONSTANTS = 12060 };
 
-/* An entry of the environment, and what the driver is to read in its place. */
-struct variable {
-    char *theirs;
-    char ours[PATH_MAX + 64];
-};
+#define FLAGS_VARIABLE "CUDA_COREDUMP_GENERATION_FLAGS"
 
 static struct arming {
     pthread_mutex_t lock;
     bool wanted; /* and not yet done */
     bool users;  /* the program's own environment arms dumps */
-    bool has_pipe;
+    bool aborts, has_pipe;
     char folder[PATH_MAX], dump[PATH_MAX], pipe[PATH_MAX];
-    struct variable file, flags;
+    char *users_flags;    /* their entry of the environment, or NULL */
+    char our_flags[1024]; /* what the driver is to read in its place */
 } arming;
 
 static _Atomic bool has_tool;
@@ -39,22 +38,22 @@ static void swap_entry(const char *old, char *replacement) {
             *entry = replacement;
 }
 
-static void override(struct variable *variable, const char *name, const char *value) {
-    snprintf(variable->ours, sizeof variable->ours, "%s=%s", name, value);
-    variable->theirs = getenv(name) - strlen(name) - 1;
-    swap_entry(variable->theirs, variable->ours);
-}
-
 /* Leaves out the flags that would make the dump unreadable, or keep it from being written. */
-static void choose_flags(struct text *flags, const char *given, bool aborts) {
-    char copy[1024], *rest = copy;
+static void override_flags(char *given) {
+    struct text *flags = &TEXT_IN(arming.our_flags);
+    const char *comma = arming.aborts ? "" : ",";
+    text_add(flags, FLAGS_VARIABLE "=%s", arming.aborts ? "" : "skip_abort");
+    char copy[sizeof arming.our_flags], *rest = copy;
     snprintf(copy, sizeof copy, "%s", given);
-    for (const char *flag; (flag = strsep(&rest, ", "));)
+    for (const char *flag; (flag = strsep(&rest, ", "));) {
         if (*flag && strcmp(flag, "gzip_compress") != 0 && strcmp(flag, "log_only") != 0 &&
-            strcmp(flag, "skip_abort") != 0)
-            text_add(flags, "%s%s", flags->length ? "," : "", flag);
-    if (!aborts)
-        text_add(flags, "%sskip_abort", flags->length ? "," : "");
+            strcmp(flag, "skip_abort") != 0) {
+            text_add(flags, "%s%s", comma, flag);
+            comma = ",";
+        }
+    }
+    arming.users_flags = given - strlen(FLAGS_VARIABLE "=");
+    swap_entry(arming.users_flags, arming.our_flags);
 }
 
 static void name_beside_record(char path[PATH_MAX], const char *suffix) {
@@ -66,10 +65,9 @@ void arm_start(const char *folder) {
     arming.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     arm_restore_environment(); /* of a parent that forked before cuInit() */
     const char *mode = getenv(WATCH_DUMPS);
-    const char *given = getenv("CUDA_COREDUMP_GENERATION_FLAGS");
-    arming.users = getenv("CUDA_ENABLE_COREDUMP_ON_EXCEPTION") != NULL;
-    arming.wanted =
-        mode && given && getenv("CUDA_COREDUMP_FILE") && !arming.users && *recorder.path;
+    arming.users = getenv("CUDA_ENABLE_COREDUMP_ON_EXCEPTION") || getenv("CUDA_COREDUMP_FILE");
+    arming.wanted = mode && !arming.users && *recorder.path;
+    arming.users_flags = NULL;
     arming.has_pipe = false;
     *arming.folder = '\0';
     if (!arming.wanted)
@@ -78,16 +76,15 @@ void arm_start(const char *folder) {
     snprintf(arming.folder, sizeof arming.folder, "%s", folder);
     name_beside_record(arming.dump, LAYOUT_DUMP_SUFFIX);
     name_beside_record(arming.pipe, LAYOUT_PIPE_SUFFIX);
-    char flags[1024] = "";
-    choose_flags(&TEXT_IN(flags), given, strcmp(mode, WATCH_DUMPS_ABORT) == 0);
-    override(&arming.flags, "CUDA_COREDUMP_GENERATION_FLAGS", flags);
-    override(&arming.file, "CUDA_COREDUMP_FILE", arming.dump);
+    arming.aborts = strcmp(mode, WATCH_DUMPS_ABORT) == 0;
+    char *given = getenv(FLAGS_VARIABLE);
+    if (given)
+        override_flags(given);
 }
 
 void arm_restore_environment(void) {
     pthread_mutex_lock(&arming.lock);
-    swap_entry(arming.flags.ours, arming.flags.theirs);
-    swap_entry(arming.file.ours, arming.file.theirs);
+    swap_entry(arming.our_flags, arming.users_flags);
     pthread_mutex_unlock(&arming.lock);
 }
 
@@ -113,7 +110,12 @@ static enum layout_obstacle find_obstacle(void) {
 static void arm(void) {
     if (find_obstacle() != OBSTACLE_NONE)
         return;
-    if (!turn(ENABLE_ON_EXCEPTION, true)) {
+    unsigned flags =
+        SKIP_IMAGES_AND_MEMORY | (arming.aborts ? 0 : SKIP_ABORT) |
+        (recorder.file->header.driver_version < FIRST_TO_SKIP_CONSTANTS ? 0 : SKIP_CONSTANTS);
+    if (!set(DUMP_FILE, arming.dump, strlen(arming.dump) + 1) ||
+        !(arming.users_flags || set(FLAGS, &flags, sizeof flags)) ||
+        !turn(ENABLE_ON_EXCEPTION, true)) {
         recorder.file->header.dump.obstacle = OBSTACLE_DRIVER;
         return;
     }

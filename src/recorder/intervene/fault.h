@@ -6,8 +6,8 @@
  * so can an exit. The error is also the wrong one for a trap or an assertion.
  *
  * So the recorder follows the driver through the states below. It holds the program's calls while
- * a dump is under way, and then returns the status that they would have had without one. Only
- * evidence moves it from state to state, never the time that has passed. */
+ * a dump is under way, and then returns the status that they would have had without one. No
+ * length of time counts as proof that there is no fault. */
 #ifndef CURE_RECORDER_INTERVENE_FAULT_H
 #define CURE_RECORDER_INTERVENE_FAULT_H
 
