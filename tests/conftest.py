@@ -56,11 +56,17 @@ def cure(build):
 
 @pytest.fixture(scope="session")
 def need():
-    """Returns a check for something optional. Its absence skips the test, and fails it in CI."""
+    """Returns a check for something optional. Its absence skips the test, and fails it in CI.
 
-    def check(found, what):
+    Only `.ci/run --full` needs what lies in a prefix of the nvidia-old.txt lists.
+    """
+    lists = ROOT.glob("tests/*/nvidia-old.txt")
+    old = {line.split()[0] for path in lists for line in path.read_text().splitlines()}
+
+    def check(found, what, prefix=None):
+        required = os.environ.get("CI") == "full" if prefix in old else os.environ.get("CI")
         if not found:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+            (pytest.fail if required else pytest.skip)(f"needs {what}")
         return found
 
     return check

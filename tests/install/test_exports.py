@@ -49,7 +49,8 @@ def test_the_runtime_exports_only_the_api(symbols, library):
 
 def test_the_recorder_exports_only_its_hooks(symbols):
     names = symbols("cure/libcure-watch.so")
-    assert {name for name in names if not re.match("cu[A-Z]", name)} == {"dlclose", "dlsym"}
+    of_libc = {"dlclose", "dlsym", "exit", "_exit", "poll", "vfprintf"}
+    assert {name for name in names if not re.match("cu[A-Z]", name)} == of_libc
 
 
 @pytest.mark.parametrize("library", ["libcure.so.0", *RUNTIMES])

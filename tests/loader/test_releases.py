@@ -40,7 +40,7 @@ def find(need, build, nvidia):
         if os.environ.get("CURE_EMULATOR"):
             pytest.skip("NVIDIA's libraries here are for another processor")
         found = next(nvidia.glob(f"loader-{release}/**/{pattern}"), None)
-        return need(found, f"CUDA {release} in $CURE_NVIDIA")
+        return need(found, f"CUDA {release} in $CURE_NVIDIA", f"loader-{release}")
 
     return file_of
 

@@ -26,6 +26,6 @@ def vendor_file(request, need, nvidia):
             root = nvidia / f"status-{release}"
         folders = ["include", "lib", "lib64", "cuda-compat", "targets/*/include", "targets/*/lib"]
         found = [path for folder in folders for path in root.glob(f"{folder}/{name}")]
-        return need(found, f"{name} in {root}")[0]
+        return need(found, f"{name} in {root}", root.name)[0]
 
     return find
