@@ -2,14 +2,7 @@
 
 #include <string.h>
 
-struct check check_add(report *findings, enum finding_kind kind, enum severity severity,
-                       const char *id, const char *summary, ...) {
-    va_list arguments;
-    va_start(arguments, summary);
-    g_autofree char *text = g_strdup_vprintf(summary, arguments);
-    va_end(arguments);
-
-    struct finding *finding = report_add(findings, kind, severity, "%s", text);
+struct check check_begin(report *findings, const char *id, struct finding *finding) {
     finding->id = id;
     return (struct check){findings, finding};
 }

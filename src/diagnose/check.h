@@ -13,9 +13,9 @@ struct check {
 };
 
 /* Adds a finding. An id never changes once released, and docs/doctor.md has it. */
-G_GNUC_PRINTF(5, 6)
-struct check check_add(report *findings, enum finding_kind kind, enum severity severity,
-                       const char *id, const char *summary, ...);
+#define check_add(findings, kind, severity, id, ...)                                               \
+    check_begin(findings, id, report_add(findings, kind, severity, __VA_ARGS__))
+struct check check_begin(report *findings, const char *id, struct finding *finding);
 
 #define check_machine(findings, ...) check_add(findings, FINDING_MACHINE, __VA_ARGS__)
 #define check_binary(findings, ...) check_add(findings, FINDING_BINARY, __VA_ARGS__)

@@ -30,21 +30,6 @@ const char *report_copy(report *self, const char *string) {
     return arena_adopt(self->memory, g_strdup(string));
 }
 
-const char *report_string(report *self, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *string = arena_adopt(self->memory, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-    return string;
-}
-
-void report_say(report *self, struct list *lines, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    report_append(self, lines, arena_adopt(self->memory, g_strdup_vprintf(format, arguments)));
-    va_end(arguments);
-}
-
 struct finding *report_add(report *self, enum finding_kind kind, enum severity severity,
                            const char *summary, ...) {
     struct finding *finding = report_alloc(self, sizeof *finding);

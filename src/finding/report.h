@@ -41,7 +41,7 @@ struct launch {
     struct list stack;           /* of struct place, innermost first */
     const struct place *through; /* the frame of a library that says what it was asked to do */
     const char *kernel;
-    struct number count;         /* of a candidate: how many launches from here could be guilty */
+    struct number count;         /* of a candidate: how many launches from here could be the one */
     const struct launch *replay; /* for a kernel in a graph, where the graph was launched */
 };
 
@@ -143,7 +143,8 @@ struct finding *report_add(report *self, enum finding_kind kind, enum severity s
 #define report_alloc(self, size) arena_alloc((self)->memory, size)
 
 /* Returns a formatted string that lives as long as the report. */
-G_GNUC_PRINTF(2, 3) const char *report_string(report *self, const char *format, ...);
+#define report_string(self, ...)                                                                   \
+    ((const char *)arena_adopt((self)->memory, g_strdup_printf(__VA_ARGS__)))
 
 /* Returns a copy that lives as long as the report, or NULL for NULL. */
 const char *report_copy(report *self, const char *string);
@@ -152,7 +153,7 @@ const char *report_copy(report *self, const char *string);
 #define report_append(self, list, item) arena_append((self)->memory, list, item)
 
 /* Appends a formatted line to a finding's evidence, causes or fixes. */
-G_GNUC_PRINTF(3, 4) void report_say(report *self, struct list *lines, const char *format, ...);
+#define report_say(self, lines, ...) report_append(self, lines, report_string(self, __VA_ARGS__))
 
 /* Moves the findings of another report to the end of this one, and frees the other. */
 void report_take(report *self, report *other);

@@ -17,14 +17,7 @@ static const char *const runtime_names[][2] = {
     {"cudaStreamSynchronize", "cuStreamSynchronize"},
 };
 
-G_GNUC_PRINTF(2, 3) static bool refuse(GError **error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error,
-                      g_error_new_valist(RECORD_ERROR, RECORD_ERROR_RULE, format, arguments));
-    va_end(arguments);
-    return false;
-}
+#define refuse(error, ...) (g_set_error(error, RECORD_ERROR, RECORD_ERROR_RULE, __VA_ARGS__), false)
 
 static bool parse_function(const char *text, struct fail_rule *rule, GError **error) {
     /* All versions of a function are counted together, so a suffix such as _v2 says nothing. */

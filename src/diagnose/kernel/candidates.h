@@ -15,7 +15,7 @@ struct candidate {
 
 /* Returns a new array of struct candidate, oldest first: the launches not known to be complete that
  * agree with all that `group` proves or, if that is NULL, a failed assertion does. Clears `*whole`
- * if the guilty one may be missing from the record. */
+ * if the right one may be missing from the record. */
 GArray *candidates_find(const record *facts, const struct warp_group *group, bool *whole);
 
 /* Tells whether two were made by the same code, as in a loop. */

@@ -93,7 +93,7 @@ static void describe_code(report *findings, struct finding *finding,
 }
 
 /* A thread is named only on proof. Every lane of a warp carries the exception of any one of them,
- * and after a bad access lanes can still end, so that the last one left need not be guilty. */
+ * and after a bad access lanes can still end, so that the last one left need not have made it. */
 static bool thread_is_proven(const struct warp_group *group, uint64_t threads_in_warp) {
     bool exact = group->exception == 0 || dump_stops_at_once(group->exception);
     return threads_in_warp == 1 || (exact && group->first.threads == 1);

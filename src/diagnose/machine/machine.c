@@ -2,17 +2,11 @@
 
 #define ALL_OF_NVML "free memory, ECC errors and temperature"
 
-struct check machine_error(report *findings, const struct machine *machine, const char *id,
-                           const char *summary, ...) {
-    va_list arguments;
-    va_start(arguments, summary);
-    g_autofree char *text = g_strdup_vprintf(summary, arguments);
-    va_end(arguments);
-
-    struct check check = check_machine(findings, SEVERITY_ERROR, id, "%s", text);
+struct check machine_tell_status(struct check check, const struct machine *machine) {
     const struct cuda_probe *cuda = &machine->cuda;
     if (cuda->status != CUDA_SUCCESS)
-        check_saw(check, "cuInit returns %s", check_status(findings, CURE_DRIVER, cuda->status));
+        check_saw(check, "cuInit returns %s",
+                  check_status(check.findings, CURE_DRIVER, cuda->status));
     return check;
 }
 

@@ -35,9 +35,9 @@ bool machine_blame_mps(report *findings, const struct machine *machine, CUresult
 bool machine_check_mig(report *findings, const struct machine *machine);
 
 /* Adds a machine error with, as its first evidence, what the driver answered. */
-G_GNUC_PRINTF(4, 5)
-struct check machine_error(report *findings, const struct machine *machine, const char *id,
-                           const char *summary, ...);
+#define machine_error(findings, machine, ...)                                                      \
+    machine_tell_status(check_machine(findings, SEVERITY_ERROR, __VA_ARGS__), machine)
+struct check machine_tell_status(struct check check, const struct machine *machine);
 
 /* Adds the error for a container that lacks the device node `absent`. */
 void machine_report_bare_container(report *findings, const struct machine *machine,

@@ -200,8 +200,8 @@ static unsigned read_block(const struct walk *walk, const struct block_row *bloc
 
 /* Returns the one running grid that can hold the instruction, if there is just one. */
 static const struct dump_grid *likeliest_grid(const struct walk *walk, uint64_t pc) {
-    struct cubin_function guilty;
-    find_function(walk, pc, &guilty);
+    struct cubin_function faulting;
+    find_function(walk, pc, &faulting);
 
     const struct dump_grid *only = NULL;
     GHashTableIter each;
@@ -210,7 +210,7 @@ static const struct dump_grid *likeliest_grid(const struct walk *walk, uint64_t 
         const struct dump_grid *grid = item;
         struct cubin_function running;
         find_function(walk, grid->entry, &running);
-        if (guilty.kernel && guilty.kernel == running.kernel) {
+        if (faulting.kernel && faulting.kernel == running.kernel) {
             if (only)
                 return NULL;
             only = grid;

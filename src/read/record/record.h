@@ -210,7 +210,7 @@ struct record_progress {
     int64_t blocked_since;
 };
 
-/* Reads a progress in some microseconds. Fails on a record that is still being created. */
+/* Reads it in some microseconds. Fails on a record that is still being created. */
 bool record_read_progress(const char *path, struct record_progress *progress, GError **error);
 
 #endif
