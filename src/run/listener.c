@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <string.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/time.h>
@@ -18,9 +18,8 @@ enum { LATE_NS = 30 * 1000 * 1000, ANSWER_SECONDS = 5, NO_SENDER = -1 };
  */
 static void take_name(const char *command) {
     prctl(PR_SET_NAME, NAME);
-    size_t room = (size_t)(command - program_invocation_name) - 1;
-    memset(program_invocation_name, ' ', room);
-    memcpy(program_invocation_name, NAME, room < strlen(NAME) ? room : strlen(NAME));
+    int room = (int)(command - program_invocation_name) - 1;
+    snprintf(program_invocation_name, (size_t)room + 1, "%-*s", room, NAME);
 }
 
 static _Noreturn void answer(int socket) {

@@ -26,7 +26,7 @@ bool store_refuse(GError **error, const char *why);
 /* The file that the recorder maps. */
 bool mapped_read(record *self, int file, GError **error);
 void mapped_free(struct mapped *self);
-struct record_launch mapped_launch(record *self, const struct layout_launch *entry, bool in_graph);
+struct record_launch mapped_launch(record *self, const struct layout_launch *raw, bool in_graph);
 GArray *mapped_resolve(record *self, struct layout_stack stack);
 struct record_graph mapped_expand(record *self, struct raw_graph graph);
 

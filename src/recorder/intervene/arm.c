@@ -102,9 +102,11 @@ static bool can_use_folder(void) {
 
 /* Returns what stands in the way of a dump now, if anything, and notes it for the report. */
 static enum layout_obstacle find_obstacle(void) {
-    return recorder.file->header.dump.obstacle = has_tool            ? OBSTACLE_TOOL
-                                                 : !can_use_folder() ? OBSTACLE_FOLDER
-                                                                     : OBSTACLE_NONE;
+    enum layout_obstacle found = has_tool            ? OBSTACLE_TOOL
+                                 : !can_use_folder() ? OBSTACLE_FOLDER
+                                                     : OBSTACLE_NONE;
+    recorder.file->header.dump.obstacle = found;
+    return found;
 }
 
 static void arm(void) {
