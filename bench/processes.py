@@ -38,9 +38,8 @@ def main() -> None:
         while cure.poll() is None:
             disk, memory = max(disk, disk_used(folder)), max(memory, most_resident(cure.pid))
             time.sleep(0.01)
-    print(
-        f"exit {cure.returncode}; at most {disk / 1e6:.1f} MB of disk, {memory / 1e6:.1f} MB resident"
-    )
+    most = f"{disk / 1e6:.1f} MB of disk, {memory / 1e6:.1f} MB resident"
+    print(f"exit {cure.returncode}; at most {most}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The examples in the manual compile and run, its reports are real, and its links lead somewhere."""
+"""The examples in the manual compile and run, its reports are real, and its links resolve."""
 
 import os
 import re

@@ -141,7 +141,7 @@ def test_unfinished_launches_that_leave_the_ring_are_owned_up_to(watch):
 
 
 def observe(watch, arguments, variables, settled):
-    """Returns the progress and the record of a scene that does not end, once its progress has settled."""
+    """Returns the progress and the record of an endless scene, once its progress has settled."""
     command, env = watch.command("recorder-scenes", *arguments, env=variables)
     with subprocess.Popen(command, env=env) as process:
         try:
