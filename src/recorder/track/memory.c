@@ -133,33 +133,41 @@ static struct layout_allocation describe(const struct call *call) {
     return allocation;
 }
 
+/* Returns false if the program has only asked for the same variable again. */
+static bool make_way_for(const struct layout_allocation *allocation) {
+    uint64_t index = map_get(&memory.allocations, allocation->address);
+    if (!index)
+        return true;
+    struct layout_allocation *earlier = slot_plus_one(index);
+    if (earlier->kind == MEMORY_VARIABLE && earlier->owner == allocation->owner)
+        return false;
+    release(earlier, &(struct call){0}); /* another thread has freed it, and not yet said so */
+    return true;
+}
+
+static void add(const struct layout_allocation *allocation) {
+    struct layout_allocation *slot = take_slot();
+    if (!slot) {
+        recorder_omit(OMITTED_ALLOCATIONS);
+        return;
+    }
+    slot->number = 0;
+    atomic_signal_fence(memory_order_seq_cst);
+    *slot = *allocation;
+    atomic_signal_fence(memory_order_seq_cst);
+    slot->number = ++memory.allocation_count;
+    map_set(&memory.allocations, slot->address, slot - recorder.file->allocations + 1);
+}
+
 void memory_allocated(struct call *call) {
     struct layout_allocation allocation = describe(call);
     if (allocation.address == 0)
         return;
     recorder_lock();
-    struct layout_allocation *earlier = live_at(allocation.address);
-    if (earlier && earlier->kind == MEMORY_VARIABLE && earlier->owner == allocation.owner) {
-        recorder_unlock(); /* the program has asked for the same variable again */
-        return;
-    }
-    /* Another thread's free may have succeeded, and not yet have been recorded. */
-    if (earlier)
-        release(earlier, &(struct call){0});
+    allocation.allocated = now(call);
     memory.has_variables |= allocation.kind == MEMORY_VARIABLE;
-
-    struct layout_allocation *slot = take_slot();
-    if (slot) {
-        allocation.allocated = now(call);
-        slot->number = 0;
-        atomic_signal_fence(memory_order_seq_cst);
-        *slot = allocation;
-        atomic_signal_fence(memory_order_seq_cst);
-        slot->number = ++memory.allocation_count;
-        map_set(&memory.allocations, slot->address, slot - recorder.file->allocations + 1);
-    } else {
-        recorder_omit(OMITTED_ALLOCATIONS);
-    }
+    if (make_way_for(&allocation))
+        add(&allocation);
     recorder_unlock();
 }
 
