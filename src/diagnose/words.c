@@ -37,6 +37,14 @@ const char *words_launch_sizes(report *findings, const struct finding *finding) 
                          extent(findings, finding->block_size));
 }
 
+const char *words_count(report *findings, int64_t number) {
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%" PRId64, number);
+    for (gssize at = (gssize)text->len - 3; at > (number < 0); at -= 3)
+        g_string_insert_c(text, at, ',');
+    return arena_adopt(findings->memory, g_string_free(text, false));
+}
+
 const char *words_size(report *findings, uint64_t bytes) {
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     double amount = (double)bytes;

@@ -22,6 +22,9 @@ const char *words_position(report *findings, struct triple position);
 /* "<<<4, (16,4,1)>>>", from a finding's grid_size and block_size. */
 const char *words_launch_sizes(report *findings, const struct finding *finding);
 
+/* "50,257" */
+const char *words_count(report *findings, int64_t number);
+
 /* "64 MiB", or "100 bytes" */
 const char *words_size(report *findings, uint64_t bytes);
 

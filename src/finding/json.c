@@ -25,14 +25,20 @@ static const struct shape launch = SHAPE(false,
     {FIELD_NAMED("file", place.file)}, {"line", offsetof(OWNER, place.line), FORM_LINE},
     {FIELD_NAMED("function", place.function)}, {FIELD_NAMED("text", place.text)},
     {FIELD_NAMED("module", place.module)}, {FIELD(stack), .shape = &place},
-    {FIELD(through), .shape = &place}, {FIELD(kernel)}, {FIELD(count)},
+    {FIELD(through), .shape = &place}, {FIELD(model), .shape = &place}, {FIELD(kernel)}, {FIELD(count)},
     {FIELD(replay), .shape = &launch},);
 #undef OWNER
 
 #define OWNER struct argument
 static const struct shape argument = SHAPE(false,
-    {FIELD(index)}, {FIELD(type)}, {FIELD(value)}, {FIELD(state)}, {FIELD(description)},
-    {FIELD_NAMED("suspect", at_fault)},);
+    {FIELD(index)}, {FIELD(name)}, {FIELD(type)}, {FIELD(value)}, {FIELD(state)},
+    {FIELD(description)}, {FIELD_NAMED("suspect", at_fault)}, {FIELD(brief)},
+    {FIELD(members), .shape = &argument},);
+#undef OWNER
+
+#define OWNER struct access
+static const struct shape memory_access = SHAPE(false,
+    {FIELD(kind)}, {FIELD(space)}, {FIELD(size)}, {FIELD(address)}, {FIELD(argument)},);
 #undef OWNER
 
 #define OWNER struct process
@@ -49,6 +55,7 @@ static const struct shape finding_shape = SHAPE(false,
     {FIELD_NAMED("kind", kind_name), .required = true},
     {FIELD(severity), .required = true, .choices = severity_names},
     {FIELD(summary), .required = true},
+    {FIELD(cause)},
     {FIELD(id), .variants = CHECK},
     {FIELD(library), .variants = CODE},
     {FIELD(name), .variants = CODE},
@@ -61,6 +68,8 @@ static const struct shape finding_shape = SHAPE(false,
     {FIELD(count), .variants = STATUS | HINT | CALL},
     {FIELD(function), .variants = CALL},
     {FIELD(exception), .variants = KERNEL},
+    {FIELD(assertion), .variants = KERNEL | STATUS | HINT},
+    {FIELD(access), .variants = KERNEL, .shape = &memory_access},
     {FIELD(kernel), .variants = KERNEL | CALL},
     {FIELD(symbol), .variants = KERNEL},
     {FIELD(offset), .variants = KERNEL},
@@ -73,6 +82,7 @@ static const struct shape finding_shape = SHAPE(false,
     {FIELD(warp), .variants = KERNEL},
     {FIELD(thread), .variants = KERNEL},
     {FIELD(launch), .variants = KERNEL | CALL, .shape = &launch},
+    {FIELD(forward), .variants = KERNEL | CALL, .shape = &launch},
     {FIELD(surfaced), .variants = KERNEL, .shape = &launch},
     {FIELD(arguments), .variants = KERNEL, .shape = &argument},
     {FIELD(candidates), .variants = KERNEL, .shape = &launch},

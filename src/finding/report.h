@@ -40,6 +40,7 @@ struct launch {
     struct place place;          /* the innermost frame of the user's own code */
     struct list stack;           /* of struct place, innermost first */
     const struct place *through; /* the frame of a library that says what it was asked to do */
+    const struct place *model;   /* the innermost line of a model, if that is not `place` */
     const char *kernel;
     struct number count;         /* of a candidate: how many launches from here could be the one */
     const struct launch *replay; /* for a kernel in a graph, where the graph was launched */
@@ -48,11 +49,22 @@ struct launch {
 /* An argument of a kernel. */
 struct argument {
     struct number index;
+    const char *name;
     const char *type;
     const char *value;
     const char *state;       /* of a pointer: "live", "freed", "null", "host"... */
     const char *description; /* completes "argument N is ..." */
     bool at_fault;           /* it would explain the fault */
+    bool brief;              /* it does not bear on the fault, so text leaves it out */
+    struct list members;     /* of struct argument, for a structure; `index` is their offset */
+};
+
+/* The load, store or atomic operation that faulted. */
+struct access {
+    const char *kind, *space;
+    struct number size;
+    const char *address;
+    struct number argument; /* that the address was computed from */
 };
 
 struct process {
@@ -73,6 +85,7 @@ struct finding {
     const char *kind_name;
     enum severity severity;
     const char *summary;  /* one line, without a capital or a full stop */
+    const char *cause;    /* from finding/cause.h */
     struct list evidence; /* what was seen, a line each */
     struct list causes;   /* likeliest first */
     struct list fixes;    /* likeliest first */
@@ -98,7 +111,11 @@ struct finding {
     struct number line;
     struct number count;
 
+    /* fault, and status and hint from a log */
+    const char *assertion;
+
     /* fault, hang */
+    const struct access *access;
     const char *exception;
     const char *kernel; /* demangled, without its parameters */
     const char *symbol;
@@ -116,6 +133,7 @@ struct finding {
 
     /* fault, hang, call */
     const struct launch *launch;
+    const struct launch *forward; /* in a backward pass, where the operation ran forward */
 
     /* call */
     const char *function;

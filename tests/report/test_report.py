@@ -20,12 +20,21 @@ def saved(*findings, schema=1):
     return json.dumps({"schema": schema, "findings": findings})
 
 
+def holds(new, old):
+    """Tells whether JSON is the same, but for fields that have been added at any depth."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], old[key]) for key in old)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
 def test_a_report_of_schema_1_opens_whole(cure, stored):
     """This file is what release 0.1 saved. Later releases must read it as it is."""
     path = HERE / "schema-1.json"
     before = json.loads(path.read_text())["findings"]
     after = cure.findings("explain", path)
-    assert all(old.items() <= new.items() for old, new in zip(before, after, strict=True))
+    assert holds(after, before)
     stored(HERE / "schema-1.txt", cure("explain", path).stdout)
 
 

@@ -1,0 +1,23 @@
+/* The assertions that people meet in PyTorch's kernels: what each means, and how to fix it. */
+#ifndef CURE_DIAGNOSE_ASSERTIONS_H
+#define CURE_DIAGNOSE_ASSERTIONS_H
+
+#include "diagnose/explanation.h"
+
+struct failed_assertion {
+    const char *text;      /* its condition, as the driver prints it */
+    const char *function;  /* that holds it, or its kernel, in any spelling; or NULL */
+    const char *operation; /* the function of PyTorch that is proved to have run it, or NULL */
+    struct number bound;   /* that an index must stay below, unless the text has it */
+};
+
+struct explanation assertions_explain(report *findings, const struct failed_assertion *failed);
+
+/* Returns which of a kernel's `count` arguments is the bound that its assertion checks, or -1. */
+int assertions_bound_argument(const char *text, const char *kernel, size_t count);
+
+/* Returns the name of the argument that a generated kernel's assertion has for its bound, or NULL.
+ * It lives as long as the report. */
+const char *assertions_bound_name(report *findings, const char *text);
+
+#endif
