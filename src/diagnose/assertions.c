@@ -10,7 +10,7 @@
 /* How torch.compile words its checks. The bound is a number, or the name of an argument. */
 #define GENERATED "^index out of bounds: .* < (\\w+)$"
 
-struct wording {
+struct assertion_words {
     const char *summary, *fix;
 };
 
@@ -20,7 +20,7 @@ struct known_assertion {
     const char *function;  /* or NULL for any */
     const char *operation; /* or NULL for any */
     const char *cause;
-    struct wording plain, with_bound;
+    struct assertion_words plain, with_bound;
 };
 
 #define SELECTS "srcIndex < srcSelectDimSize|ind < ind_dim_size|idx_dim < index_size"

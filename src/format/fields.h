@@ -2,7 +2,8 @@
  *
  * A line here makes a member of the recorder's structure and of the reader's, copies one to the
  * other, and gives the key in JSON. Keys are released, so a member is never renamed. Times are
- * microseconds since 1970, and statuses are the driver's. */
+ * microseconds since 1970, and statuses are the driver's. The tensor clock counts each time that
+ * PyTorch makes or frees a tensor, and so orders these among launches, also within a capture. */
 #ifndef CURE_FORMAT_FIELDS_H
 #define CURE_FORMAT_FIELDS_H
 
@@ -15,7 +16,8 @@
     X(int64_t, exited) /* 0 if it runs, was killed or called exec() */                             \
     X(int, exit_status)                                                                            \
     X(bool, reaches_host) /* its GPU can use any host memory, as with HMM or on a GH200 */         \
-    X(bool, reaches_peers) /* one of its GPUs was given access to another's memory */
+    X(bool, reaches_peers) /* one of its GPUs was given access to another's memory */              \
+    X(uint64_t, tensors_forgotten) /* of those freed up to this tensor clock, some are not kept */
 
 #define DUMP_FIELDS(X)                                                                             \
     X(int64_t, began) /* 0 unless the driver began one that may be of a fault */                   \
@@ -25,6 +27,7 @@
 #define LAUNCH_FIELDS(X)                                                                           \
     X(uint64_t, number) /* counts the launches and replays of the process from 1 */                \
     X(uint64_t, ordinal) /* the least that its grid id in a dump can be, or 0 if not known */      \
+    X(uint64_t, tensor_clock)                                                                      \
     X(int64_t, time) /* to a few milliseconds */                                                   \
     X(int, thread)
 
@@ -37,6 +40,22 @@
     X(uint64_t, size)                                                                              \
     X(int, device) /* or -1 */                                                                     \
     X(bool, live)
+
+#define TENSOR_FIELDS(X)                                                                           \
+    X(uint64_t, address)                                                                           \
+    X(uint64_t, size) /* of its block in PyTorch's cache, which may be a little more */            \
+    X(uint64_t, made) X(uint64_t, freed) /* on the tensor clock; `freed` is 0 while it lives */    \
+    X(int, device)
+
+/* A request that a framework's own allocator could not meet. Sizes are bytes, or 0 if not known. */
+#define SHORTAGE_FIELDS(X)                                                                         \
+    X(uint64_t, requested)                                                                         \
+    X(int64_t, time) X(uint64_t, after_launch) X(uint64_t, tensor_clock)                           \
+    X(int, device) /* or -1 */                                                                     \
+    X(uint64_t, free) X(uint64_t, total) /* of the GPU */                                          \
+    X(uint64_t, allocated) X(uint64_t, reserved) /* by PyTorch */                                  \
+    X(bool, is_xla)                                                                                \
+    X(int, percent_used) /* of XLA's pool, at most */
 
 #define FAILURE_FIELDS(X)                                                                          \
     X(uint64_t, count)                                                                             \

@@ -21,7 +21,7 @@
 #define WATCH_DUMPS_CONTINUE "continue"
 #define WATCH_DUMPS_ABORT "abort"
 
-#define LAYOUT_MAGIC "\177cure record 2\n"
+#define LAYOUT_MAGIC "\177cure record 3\n"
 #define LAYOUT_SUFFIX ".record"
 #define LAYOUT_DUMP_SUFFIX ".core"
 #define LAYOUT_PIPE_SUFFIX ".pipe"
@@ -33,6 +33,7 @@ enum {
     LAYOUT_MAX_PARAMETERS = 1024,
     LAYOUT_MAX_ARGUMENT_BYTES = 4096,
     LAYOUT_MAX_DEPTH = 256,
+    LAYOUT_MAX_COMPLAINTS = 8,
     LAYOUT_PAGE = 1 << 16, /* the largest of any system */
 };
 
@@ -55,7 +56,8 @@ typedef uint32_t layout_text;
     X(KERNEL_NAMES, "a driver older than CUDA 12.4 does not tell kernels' names and arguments")    \
     X(GRAPH_EDITS, "changes to the nodes of cloned or child graphs are not followed")              \
     X(PROGRESS, "the driver refused to mark how far the GPU had come")                             \
-    X(THREADS, "more threads called the driver at once than the record holds")
+    X(THREADS, "more threads called the driver at once than the record holds")                     \
+    X(TENSORS, "there were more live tensors than the record holds")
 
 enum layout_omission {
 #define X(name, words) OMITTED_##name,
@@ -157,7 +159,8 @@ enum layout_work {
 struct layout_launch {
     LAUNCH_FIELDS(LAYOUT_MEMBER)
     struct layout_stack stack;
-    uint64_t slack; /* by how much its grid id can exceed `ordinal` */
+    uint32_t forward; /* in a backward pass, the stack that ran the operation forward */
+    uint64_t slack;   /* by how much its grid id can exceed `ordinal` */
     layout_epoch returned;
     uint64_t context, stream; /* their numbers */
     uint64_t stream_handle;
@@ -198,6 +201,26 @@ struct layout_allocation {
     uint32_t kind;       /* enum memory_kind */
 };
 
+struct layout_tensor {
+    TENSOR_FIELDS(LAYOUT_MEMBER) /* `made` is 0 while the slot is being written */
+    struct layout_stack made_at, freed_at;
+    uint32_t next_freed; /* the slot, plus 1 */
+};
+
+struct layout_shortage {
+    SHORTAGE_FIELDS(LAYOUT_MEMBER) /* `requested` is 0 while it is being written */
+    struct layout_stack stack;
+    uint32_t forward;
+};
+
+/* A line that a library printed about a parameter that it was given. */
+struct layout_complaint {
+    uint64_t count; /* 0 while the slot is being written */
+    int64_t time;
+    struct layout_stack stack;
+    char text[228];
+};
+
 struct layout_failure {
     FAILURE_FIELDS(LAYOUT_MEMBER) /* `count` is 0 while the slot is being written */
     struct layout_stack stack;
@@ -232,6 +255,8 @@ struct layout_mapping {
     X(nodes, struct layout_node, 1 << 16)                                                          \
     X(node_arguments, uint8_t, 1 << 22)                                                            \
     X(allocations, struct layout_allocation, 1 << 16)                                              \
+    X(tensors, struct layout_tensor, 1 << 17)                                                      \
+    X(sources, char, 1 << 23) /* given to NVRTC: a name, then its text, each ended by a 0 */       \
     X(frames, struct layout_frame, 3 << 17)                                                        \
     X(text, char, 1 << 22)
 
@@ -254,6 +279,8 @@ struct layout_header {
     char host[72], command[1024];
     struct layout_failure fault;
     struct layout_dump dump;
+    struct layout_shortage shortage; /* the last */
+    struct layout_complaint complaints[LAYOUT_MAX_COMPLAINTS];
     char assertion[8192]; /* the driver's line */
     _Atomic uint64_t completions, not_ready;
     _Atomic uint32_t exact;  /* as in struct record_progress */

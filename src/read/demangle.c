@@ -21,6 +21,18 @@ char *demangle_name(const char *symbol) {
     return name ? name : g_strdup(symbol);
 }
 
+char *demangle_bare_name(const char *function) {
+    g_autoptr(GRegex) clutter =
+        g_regex_new("\\(anonymous namespace\\)|(<(?:[^<>]++|(?1))*+>)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *name = demangle_name(function);
+    g_autofree char *plain = g_regex_replace_literal(clutter, name, -1, 0, "", 0, NULL);
+    const char *end = plain ? plain + strcspn(plain, "(") : NULL;
+    const char *start = end;
+    while (start > plain && !strchr(" :*&", start[-1]))
+        start--;
+    return g_strndup(start ? start : "", (size_t)(end - start));
+}
+
 char **demangle_parameters(const char *symbol) {
     g_autofree char *signature = demangle(symbol, DMGL_PARAMS);
     if (!signature || !g_str_has_suffix(signature, ")"))

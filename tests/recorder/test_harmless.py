@@ -38,8 +38,8 @@ def test_it_exports_only_its_hooks_and_needs_only_libc(watch):
         return subprocess.check_output([*command, watch.recorder], text=True)
 
     symbols = {row.split()[-1] for row in listed("nm", "-D", "--defined-only").splitlines()}
-    of_libc = {"dlsym", "dlclose", "poll", "vfprintf", "exit"}
-    assert {s for s in symbols if not s.startswith(("cu", "_"))} == of_libc
+    of_libc = {"dlsym", "dlclose", "poll", "vfprintf", "printf", "fwrite", "exit"}
+    assert {s for s in symbols if not s.startswith(("cu", "_"))} == {*of_libc, "nvrtcCreateProgram"}
     needed = re.findall(r"NEEDED.*\[(.*?)[.-]", listed("readelf", "-d"))
     assert {n for n in needed if not n.endswith("san")} <= {"libc", "libdl", "libpthread", "ld"}
 
@@ -102,7 +102,7 @@ def test_a_disk_that_fills_up_shortens_the_rings(watch):
     record = watch.record("recorder-scenes", "many", 30001, env={"STAND_IN_FULL_DISK": "1"})
     assert "disk was full" in record["omissions"][0]
     assert values(record["launches"][-1])[1] == 30001
-    assert watch.paths()[0].stat().st_blocks * 512 < 1 << 20
+    assert watch.paths()[0].stat().st_blocks * 512 < 17 << 16  # a step for each table
 
 
 @pytest.mark.parametrize("dumps", [False, True])

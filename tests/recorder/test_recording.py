@@ -129,7 +129,7 @@ def test_the_record_stops_growing(watch):
     path.unlink()
     record = watch.record("recorder-scenes", "many", 2_000_001)
     assert watch.paths()[0].stat().st_blocks < size.st_blocks * 1.05
-    assert size.st_size < 48 << 20
+    assert size.st_size < 64 << 20
     assert values(record["launches"][-1])[1] == record["process"]["launches"] == 2_000_001
     assert "launches_lost" not in record
 

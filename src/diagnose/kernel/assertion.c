@@ -6,22 +6,9 @@
 #include "read/demangle.h"
 #include "read/source.h"
 
-/* Returns a new string: "fill" for "void ns::fill<T>(T *) [with T = float]". */
-static char *bare_name(const char *function) {
-    g_autoptr(GRegex) clutter =
-        g_regex_new("\\(anonymous namespace\\)|(<(?:[^<>]++|(?1))*+>)", G_REGEX_RAW, 0, NULL);
-    g_autofree char *plain = g_regex_replace_literal(clutter, function, -1, 0, "", 0, NULL);
-    const char *end = plain ? plain + strcspn(plain, "(") : NULL;
-    const char *start = end;
-    while (start > plain && !strchr(" :*&", start[-1]))
-        start--;
-    return g_strndup(start ? start : "", (size_t)(end - start));
-}
-
 bool assertion_names(const struct record_assertion *assertion, const struct record_launch *launch) {
-    g_autofree char *kernel = demangle_name(launch->kernel);
-    g_autofree char *launched = kernel ? bare_name(kernel) : NULL;
-    g_autofree char *failed = bare_name(assertion->function);
+    g_autofree char *launched = launch->kernel ? demangle_bare_name(launch->kernel) : NULL;
+    g_autofree char *failed = demangle_bare_name(assertion->function);
     return g_strcmp0(launched, failed) == 0;
 }
 
@@ -35,7 +22,7 @@ bool assertion_fits(const struct record_assertion *assertion, const struct recor
 
 void assertion_describe(report *findings, struct finding *finding,
                         const struct record_assertion *assertion) {
-    g_autofree char *function = bare_name(assertion->function);
+    g_autofree char *function = demangle_bare_name(assertion->function);
     struct place *place = report_alloc(findings, sizeof *place);
     *place = (struct place){.file = report_copy(findings, assertion->file),
                             .line = assertion->line,

@@ -3,9 +3,6 @@
 
 enum { RECENT_LAUNCHES = 16 }; /* are kept even if they are complete */
 
-/* Copies a field of format/fields.h from `raw`, within an initializer. */
-#define COPY(type, name) .name = raw->name,
-
 /* Returns the id of an item, which is appended to its array if it is new. */
 static uint32_t identify(record *self, GArray *items, const void *item) {
     g_autoptr(GBytes) key = g_bytes_new(item, g_array_get_element_size(items));
@@ -17,7 +14,7 @@ static uint32_t identify(record *self, GArray *items, const void *item) {
     return id;
 }
 
-static record_stack_id stack_id(record *self, struct layout_stack raw) {
+record_stack_id mapped_stack(record *self, struct layout_stack raw) {
     return raw.native || raw.python || raw.waiting ? identify(self, self->mapped->stacks, &raw) : 0;
 }
 
@@ -63,7 +60,8 @@ struct record_launch mapped_launch(record *self, const struct layout_launch *raw
         .context = context ? context->handle : 0,
         .device = context ? context->device : -1,
         .stream = raw->stream_handle,
-        .stack = stack_id(self, raw->stack),
+        .stack = mapped_stack(self, raw->stack),
+        .forward = mapped_stack(self, (struct layout_stack){.python = raw->forward}),
         .complete = layout_complete(file, raw->context, raw->stream, raw->returned),
         .returned = in_graph || raw->returned != 0,
         .replay = raw->work == WORK_GRAPH};
@@ -98,32 +96,6 @@ static void read_launches(record *self, struct layout *file) {
     }
 }
 
-static struct record_moment moment(record *self, const struct layout_moment *raw) {
-    return (struct record_moment){.stack = stack_id(self, raw->stack), MOMENT_FIELDS(COPY)};
-}
-
-static int by_number(const void *a, const void *b) {
-    uint64_t first = ((const struct layout_allocation *)a)->number;
-    uint64_t second = ((const struct layout_allocation *)b)->number;
-    return (first > second) - (first < second);
-}
-
-static void read_allocations(record *self, struct layout *file) {
-    uint32_t count = layout_used(&file->header.allocations);
-    qsort(file->allocations, count, sizeof *file->allocations, by_number);
-    for (const struct layout_allocation *raw = file->allocations; raw < file->allocations + count;
-         raw++) {
-        if (raw->number == 0 || raw->kind >= MEMORY_KIND_COUNT)
-            continue;
-        struct record_allocation allocation = {.kind = raw->kind,
-                                               .allocated = moment(self, &raw->allocated),
-                                               .freed = moment(self, &raw->freed),
-                                               ALLOCATION_FIELDS(COPY)};
-        g_array_append_val(self->allocations, allocation);
-    }
-    self->allocations_lost = file->header.omissions >> OMITTED_ALLOCATIONS & 1;
-}
-
 static const char *unless_empty(const char *string) {
     return *string ? string : NULL;
 }
@@ -131,7 +103,7 @@ static const char *unless_empty(const char *string) {
 static bool read_failure(record *self, const struct layout_failure *raw,
                          struct record_failure *failure) {
     *failure = (struct record_failure){.function = record_function_name(raw->function),
-                                       .stack = stack_id(self, raw->stack),
+                                       .stack = mapped_stack(self, raw->stack),
                                        .arguments = raw->arguments,
                                        .reason = unless_empty(raw->reason),
                                        .log = unless_empty(raw->log),
@@ -152,13 +124,22 @@ static void read_failures(record *self, const struct layout *file) {
         self->fault = fault;
 }
 
+static void read_complaints(record *self, const struct layout *file) {
+    for (int i = 0; i < LAYOUT_MAX_COMPLAINTS && file->header.complaints[i].count != 0; i++) {
+        const struct layout_complaint *raw = &file->header.complaints[i];
+        struct record_complaint complaint = {raw->text, raw->count, raw->time,
+                                             mapped_stack(self, raw->stack)};
+        g_array_append_val(self->complaints, complaint);
+    }
+}
+
 static void read_waits(record *self, const struct layout *file) {
     for (uint32_t i = 0; i < layout_used(&file->header.threads); i++) {
         const struct layout_thread *thread = &file->threads[i];
         if (thread->since == 0 || !record_function_name(thread->function))
             continue;
         struct record_wait wait = {thread->id, record_function_name(thread->function),
-                                   stack_id(self, thread->stack)};
+                                   mapped_stack(self, thread->stack)};
         g_array_append_val(self->waits, wait);
     }
 }
@@ -229,7 +210,8 @@ bool mapped_read(record *self, int descriptor, GError **error) {
 
     read_header(self, &file->header);
     read_launches(self, file);
-    read_allocations(self, file);
+    mapped_read_memory(self);
+    read_complaints(self, file);
     read_failures(self, file);
     read_waits(self, file);
     read_mappings(self, file);

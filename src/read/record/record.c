@@ -31,6 +31,9 @@ static record *record_new(void) {
     record *self = g_new0(record, 1);
     self->launches = ARRAY_OF(struct record_launch);
     self->allocations = ARRAY_OF(struct record_allocation);
+    self->tensors = ARRAY_OF(struct record_tensor);
+    self->complaints = ARRAY_OF(struct record_complaint);
+    self->sources = ARRAY_OF(struct record_source);
     self->failures = ARRAY_OF(struct record_failure);
     self->waits = ARRAY_OF(struct record_wait);
     self->mappings = ARRAY_OF(struct record_mapping);
@@ -47,6 +50,9 @@ void record_free(record *self) {
     g_clear_pointer(&self->mapped, mapped_free);
     g_array_unref(self->launches);
     g_array_unref(self->allocations);
+    g_array_unref(self->tensors);
+    g_array_unref(self->complaints);
+    g_array_unref(self->sources);
     g_array_unref(self->failures);
     g_array_unref(self->waits);
     g_array_unref(self->mappings);
@@ -112,6 +118,8 @@ void record_resolve(record *self) {
             mapped_expand(self, g_array_index(raw->graphs, struct raw_graph, i));
         g_array_append_val(self->graphs, graph);
     }
+    if (raw)
+        mapped_read_sources(self);
     for (guint i = 0; raw && i < raw->stacks->len; i++)
         g_ptr_array_add(self->stacks,
                         mapped_resolve(self, g_array_index(raw->stacks, struct layout_stack, i)));
@@ -153,6 +161,17 @@ const struct record_allocation *record_allocation_at(const record *self, uint64_
         if (allocation->allocated.after_launch < launch_number &&
             address - allocation->address < allocation->size)
             return allocation;
+    }
+    return NULL;
+}
+
+const struct record_tensor *record_tensor_at(const record *self, uint64_t address, uint64_t clock) {
+    for (guint i = self->tensors->len; i-- > 0;) {
+        const struct record_tensor *tensor = &g_array_index(self->tensors, struct record_tensor, i);
+        if (tensor->made > clock || address - tensor->address >= tensor->size)
+            continue;
+        bool is_last = !self->tensors_lost && tensor->freed > self->process.tensors_forgotten;
+        return record_tensor_lives(tensor, clock) || is_last ? tensor : NULL;
     }
     return NULL;
 }

@@ -66,9 +66,10 @@ struct record_launch {
     uint64_t context;
     int device; /* as the process numbers them, or -1 */
     uint64_t stream;
-    record_stack_id stack; /* inside a graph: where it was captured or added */
-    bool complete;         /* a later synchronisation that succeeded covered it */
-    bool returned;         /* false while the call itself has not come back */
+    record_stack_id stack;   /* inside a graph: where it was captured or added */
+    record_stack_id forward; /* in a backward pass: where its operation ran forward */
+    bool complete;           /* a later synchronisation that succeeded covered it */
+    bool returned;           /* false while the call itself has not come back */
 
     const char *kernel; /* mangled; NULL for a replay, or where the driver does not tell */
     uint32_t grid[3], block[3];
@@ -96,6 +97,30 @@ struct record_allocation {
     ALLOCATION_FIELDS(RECORD_MEMBER)
     enum memory_kind kind;
     struct record_moment allocated, freed;
+};
+
+/* A block of PyTorch's cache, while one tensor had it. */
+struct record_tensor {
+    TENSOR_FIELDS(RECORD_MEMBER)
+    record_stack_id made_at, freed_at;
+};
+
+struct record_shortage {
+    SHORTAGE_FIELDS(RECORD_MEMBER)
+    record_stack_id stack, forward;
+};
+
+/* A line that a library printed about a parameter that it was given, and how often. */
+struct record_complaint {
+    const char *text;
+    uint64_t count;
+    int64_t time;
+    record_stack_id stack;
+};
+
+/* A program that was given to NVRTC. */
+struct record_source {
+    const char *name, *text;
 };
 
 /* The calls of one function, from one stack, that failed with one status. "Not ready" is no
@@ -128,6 +153,9 @@ typedef struct record {
     struct record_process process;
     GArray *launches;      /* of struct record_launch: unfinished or recent, oldest first */
     GArray *allocations;   /* of struct record_allocation, live or recently freed, oldest first */
+    GArray *tensors;       /* of struct record_tensor, likewise */
+    GArray *complaints;    /* of struct record_complaint, oldest first */
+    GArray *sources;       /* of struct record_source: those that may hold one of `launches` */
     GArray *failures;      /* of struct record_failure, oldest first; none that repeats a fault */
     GArray *waits;         /* of struct record_wait */
     GArray *mappings;      /* of struct record_mapping */
@@ -136,10 +164,12 @@ typedef struct record {
     /* The first call that returned a sticky status, or NULL. It is not among the failures. */
     const struct record_failure *fault;
     struct record_dump dump;
-    struct record_assertion *assertion; /* or NULL */
+    struct record_assertion *assertion;     /* or NULL */
+    const struct record_shortage *shortage; /* the last, or NULL */
 
     bool launches_lost;    /* some that are not known to be complete are no longer kept */
     bool allocations_lost; /* some live ones were not kept */
+    bool tensors_lost;     /* likewise */
 
     GPtrArray *stacks; /* of arrays of struct record_frame, from id 1 on */
     GArray *graphs;    /* of struct record_graph, from id 1 on */
@@ -183,6 +213,14 @@ struct record_graph record_graph(const record *self, const struct record_launch 
  * held it before, or NULL. */
 const struct record_allocation *record_allocation_at(const record *self, uint64_t address,
                                                      uint64_t launch_number);
+
+/* Returns the tensor that held an address at that time of the tensor clock, or else the one that is
+ * known to have held it last before, or NULL. */
+const struct record_tensor *record_tensor_at(const record *self, uint64_t address, uint64_t clock);
+
+static inline bool record_tensor_lives(const struct record_tensor *tensor, uint64_t clock) {
+    return tensor->made <= clock && (tensor->freed == 0 || tensor->freed > clock);
+}
 
 /* Returns the mapping that holds an address, or NULL. Pinned and managed memory are mapped too, so
  * ask record_allocation_at() first. */

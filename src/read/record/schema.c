@@ -72,8 +72,8 @@ static const struct shape assertion = SHAPE(true,
 #define OWNER struct record_launch
 const struct shape schema_launch = SHAPE(true,
     LAUNCH_FIELDS(ROW) {FIELD(ordinal_slack)}, {FIELD(context)}, {FIELD(device)}, {FIELD(stream)},
-    {FIELD(stack)}, {FIELD(complete)}, {FIELD(returned)}, {FIELD(kernel)}, {FIELD(grid)},
-    {FIELD(block)}, {FIELD(shared_bytes)}, {FIELD(replay)}, {FIELD(graph)},
+    {FIELD(stack)}, {FIELD(forward)}, {FIELD(complete)}, {FIELD(returned)}, {FIELD(kernel)},
+    {FIELD(grid)}, {FIELD(block)}, {FIELD(shared_bytes)}, {FIELD(replay)}, {FIELD(graph)},
     {"arguments", 0, FORM_CUSTOM, .write = write_arguments, .read = read_arguments},);
 #undef OWNER
 
@@ -85,6 +85,25 @@ static const struct shape moment = SHAPE(true, MOMENT_FIELDS(ROW) {FIELD(stack)}
 static const struct shape allocation = SHAPE(true,
     ALLOCATION_FIELDS(ROW) {FIELD(kind), .choices = memory_keys}, PART(allocated, moment),
     PART(freed, moment),);
+#undef OWNER
+
+#define OWNER struct record_tensor
+static const struct shape tensor = SHAPE(true,
+    TENSOR_FIELDS(ROW) {FIELD(made_at)}, {FIELD(freed_at)},);
+#undef OWNER
+
+#define OWNER struct record_shortage
+static const struct shape shortage = SHAPE(true,
+    SHORTAGE_FIELDS(ROW) {FIELD(stack)}, {FIELD(forward)},);
+#undef OWNER
+
+#define OWNER struct record_complaint
+static const struct shape complaint = SHAPE(true,
+    NEEDED(text), {FIELD(count)}, {FIELD(time)}, {FIELD(stack)},);
+#undef OWNER
+
+#define OWNER struct record_source
+static const struct shape source = SHAPE(true, NEEDED(name), NEEDED(text),);
 #undef OWNER
 
 #define OWNER struct record_failure
@@ -107,6 +126,8 @@ const struct shape schema_record = SHAPE(true,
     {FIELD(allocations), .shape = &allocation}, {FIELD(failures), .shape = &failure},
     {FIELD(waits), .shape = &wait}, {FIELD(mappings), .shape = &mapping}, {FIELD(omissions)},
     {FIELD(fault), .shape = &failure}, {FIELD_AS(FORM_PART, dump), .shape = &dump},
-    {FIELD(assertion), .shape = &assertion}, {FIELD(launches_lost)}, {FIELD(allocations_lost)},);
+    {FIELD(assertion), .shape = &assertion}, {FIELD(launches_lost)}, {FIELD(allocations_lost)},
+    {FIELD(tensors), .shape = &tensor}, {FIELD(tensors_lost)}, {FIELD(shortage), .shape = &shortage},
+    {FIELD(complaints), .shape = &complaint}, {FIELD(sources), .shape = &source},);
 #undef OWNER
 /* clang-format on */

@@ -79,6 +79,9 @@ struct layout *snapshot_take(int file, GError **error) {
     TERMINATE(copy->header.command);
     TERMINATE(copy->header.assertion);
     TERMINATE(copy->text);
+    TERMINATE(copy->sources);
+    for (int i = 0; i < LAYOUT_MAX_COMPLAINTS; i++)
+        TERMINATE(copy->header.complaints[i].text);
     terminate_failure(&copy->header.fault);
     for (uint32_t i = 0; i < layout_used(&copy->header.failures); i++)
         terminate_failure(&copy->failures[i]);

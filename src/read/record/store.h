@@ -8,6 +8,9 @@
 
 #define ARRAY_OF(type) g_array_new(false, true, sizeof(type))
 
+/* Copies a field of format/fields.h from `raw`, within an initializer. */
+#define COPY(type, name) .name = raw->name,
+
 struct raw_graph {
     uint64_t number, last_node;
 };
@@ -26,6 +29,9 @@ bool store_refuse(GError **error, const char *why);
 /* The file that the recorder maps. */
 bool mapped_read(record *self, int file, GError **error);
 void mapped_free(struct mapped *self);
+record_stack_id mapped_stack(record *self, struct layout_stack raw);
+void mapped_read_memory(record *self);
+void mapped_read_sources(record *self);
 struct record_launch mapped_launch(record *self, const struct layout_launch *raw, bool in_graph);
 GArray *mapped_resolve(record *self, struct layout_stack stack);
 struct record_graph mapped_expand(record *self, struct raw_graph graph);

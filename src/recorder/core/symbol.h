@@ -33,6 +33,16 @@ void *symbol_after_us(const char *name);
  * Returns `next` or `own`. With `load`, opens the library if nothing stands in for it. */
 __attribute__((cold)) void *symbol_resolve(struct symbol *symbol, bool next, bool load);
 
+/* For a library that a process may hold in several versions, or only in a plugin's own scope.
+ * `library` is how its file's name starts. The first returns the function that the code at `caller`
+ * would reach without the recorder, or NULL. Failing that, the second takes it from any such
+ * library that is loaded, and its `caller` may be NULL. Both take the dynamic loader's lock. */
+void *symbol_in_scope(const char *library, const char *name, const void *caller);
+void *symbol_anywhere(const char *library, const char *name, const void *caller);
+
+/* Tells whether an address lies in a library whose path holds that text. */
+bool symbol_lies_in(const void *address, const char *library);
+
 static inline void *symbol_next(struct symbol *symbol) {
     void *next = atomic_load_explicit(&symbol->next, memory_order_relaxed);
     return next ? next : symbol_resolve(symbol, true, true);

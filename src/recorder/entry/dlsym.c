@@ -5,6 +5,8 @@
 
 #include "recorder/entry/hook.h"
 #include "recorder/entry/libc.h"
+#include "recorder/entry/nvrtc.h"
+#include "recorder/entry/pytorch.h"
 #include "recorder/intervene/arm.h"
 #include "recorder/stack/stack.h"
 
@@ -87,14 +89,10 @@ EARLY static const struct hook *table_with(const char *name) {
     return NULL;
 }
 
-static bool lies_in(const void *address, const char *library) {
-    Dl_info found;
-    return dladdr(address, &found) && found.dli_fname && strstr(found.dli_fname, library);
-}
-
 static void *hooked_dlsym(void *handle, const char *name) {
     /* CUPTI, on which profilers are built, first asks for this when one starts. */
-    if (strcmp(name, "cuGetExportTable") == 0 && lies_in(__builtin_return_address(0), "libcupti"))
+    if (strcmp(name, "cuGetExportTable") == 0 &&
+        symbol_lies_in(__builtin_return_address(0), "libcupti"))
         arm_notice_tool();
     void *address = next_dlsym()(handle, name);
     if (!address)
@@ -109,7 +107,7 @@ static void *tool_dlsym(void *handle, const char *name) {
     if (!address)
         return NULL;
     /* For a dump, the driver starts its debugger on a thread of its own. */
-    if (!lies_in(address, "libcudadebugger") || self.slot || !recorder.file) {
+    if (!symbol_lies_in(address, "libcudadebugger") || self.slot || !recorder.file) {
         arm_notice_tool();
         return address;
     }
@@ -117,9 +115,17 @@ static void *tool_dlsym(void *handle, const char *name) {
     return arm_allow_debugger() ? address : NULL;
 }
 
+static void *nvrtc_dlsym(void *handle, const char *name) {
+    void *address = next_dlsym()(handle, name);
+    address = address ? nvrtc_replace(address, __builtin_return_address(0)) : NULL;
+    return address || handle != RTLD_DEFAULT ? address : symbol_after_us(name);
+}
+
 /* A program that loads Python late imports an extension before Python can launch anything. */
 static void *python_dlsym(void *handle, const char *name) {
     stack_find_python();
+    if (strcmp(name, PYTORCH_EXTENSION) == 0)
+        pytorch_find();
     return next_dlsym()(handle, name);
 }
 
@@ -128,6 +134,8 @@ EARLY __attribute__((used)) dlsym_function *hook_choose(void *handle, const char
         return next_dlsym();
     if (table_with(name))
         return hooked_dlsym;
+    if (name[0] == 'n' && strcmp(name, NVRTC_FUNCTION) == 0)
+        return nvrtc_dlsym;
     if (handle != RTLD_DEFAULT && name[0] == 'I' && strcmp(name, TOOL_ENTRY) == 0)
         return tool_dlsym;
     if (handle != RTLD_DEFAULT && name[0] == 'P' && name[1] == 'y')

@@ -1,6 +1,7 @@
 #include "recorder/entry/observers.h"
 
 #include "recorder/entry/libc.h"
+#include "recorder/entry/pytorch.h"
 #include "recorder/intervene/arm.h"
 #include "recorder/intervene/fault.h"
 #include "recorder/stack/stack.h"
@@ -22,9 +23,12 @@ static void notice_backward(__attribute__((unused)) struct call *call) {
 }
 
 static void initialized(__attribute__((unused)) struct call *call) {
+    static atomic_flag has_looked = ATOMIC_FLAG_INIT;
     arm_restore_environment();
     driver_resolve_all();
     libc_find_driver();
+    if (!atomic_flag_test_and_set(&has_looked))
+        pytorch_find();
 }
 
 static void primary_retained(struct call *call) {

@@ -13,6 +13,7 @@
 #include "recorder/intervene/progress.h"
 #include "recorder/stack/stack.h"
 #include "recorder/track/failure.h"
+#include "recorder/track/source.h"
 #include "recorder/track/trace.h"
 
 PER_PROCESS static pthread_once_t started;
@@ -55,6 +56,7 @@ static void start(void) {
     inject_start(getenv(WATCH_FAIL));
     arm_start(folder);
     stack_start();
+    source_start();
     process_note_mappings();
     atomic_thread_fence(memory_order_release);
     memcpy(recorder.file->header.magic, LAYOUT_MAGIC, sizeof LAYOUT_MAGIC);
@@ -89,4 +91,8 @@ void start_thread(void) {
     }
     recorder_unlock();
     pthread_setspecific(thread_key, slot);
+}
+
+bool start_is_main_thread(void) {
+    return self.spare.id == recorder.file->header.pid;
 }

@@ -12,7 +12,7 @@
 #include "recorder/stack/module.h"
 #include "recorder/stack/python.h"
 
-enum { INDEX_SIZE = 1 << 19 };
+enum { INDEX_SIZE = 1 << 19, BRIEF_FRAMES = LAYOUT_CAPACITY(frames) / 3 * 2 };
 
 _Static_assert(LAYOUT_CAPACITY(frames) < INDEX_SIZE, "the index always has an empty slot");
 
@@ -24,6 +24,7 @@ PER_PROCESS static struct {
 static _Thread_local struct {
     uintptr_t stack_start, stack_end;
     bool runs_backward;       /* it is one of PyTorch's autograd threads */
+    bool is_brief;            /* it is in stack_capture_brief() */
     const void *forward_code; /* the last Python code that was seen not to be autograd's */
 } thread;
 
@@ -145,7 +146,9 @@ __attribute__((noinline)) static uint32_t find_or_add(uint32_t inner, uint64_t k
                                                       const struct python_frame *python) {
     uint32_t found;
     probe(inner, key, &found);
-    return found ? found : add(inner, key, python);
+    if (found || (thread.is_brief && recorder.file->header.frames.count >= BRIEF_FRAMES))
+        return found;
+    return add(inner, key, python);
 }
 
 /* A new stack's frames are added in a row, so most callers come right after their callees. */
@@ -218,6 +221,26 @@ HOT struct layout_stack stack_capture(const struct registers *from) {
     if (thread.runs_backward)
         stack.waiting = find_waiting();
     return stack;
+}
+
+HOT struct layout_stack stack_capture_brief(const struct registers *from) {
+    struct python_frame frame;
+    struct layout_stack stack = {0};
+    uint32_t root = tree.native_root;
+    thread.is_brief = true;
+    if (python_innermost(&frame))
+        stack.python = walk_python(frame, 0);
+    else if (root)
+        stack.native = walk_native(root, *from, 0);
+    thread.is_brief = false;
+    if (thread.runs_backward)
+        stack.waiting = find_waiting();
+    return stack;
+}
+
+bool stack_has_python(void) {
+    struct python_frame frame;
+    return python_innermost(&frame);
 }
 
 HOT void stack_notice_backward(void) {

@@ -24,6 +24,14 @@ void stack_start_thread(void);
  * interpreter, and its Python frames. */
 struct layout_stack stack_capture(const struct registers *from);
 
+/* Does the same for less, for what happens more often than launches and matters less. It leaves out
+ * the native frames if there are Python ones, and leaves room in the table for those of launches.
+ */
+struct layout_stack stack_capture_brief(const struct registers *from);
+
+/* Tells whether Python code has called what the thread now runs. */
+bool stack_has_python(void);
+
 /* If the thread is starting a backward pass of PyTorch, notes its Python frames, so that the
  * autograd threads, which have none, can name the line that waits for them. */
 void stack_notice_backward(void);

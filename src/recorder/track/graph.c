@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "recorder/core/store.h"
+#include "recorder/track/autograd.h"
 #include "recorder/track/kernel.h"
+#include "recorder/track/tensor.h"
 
 /* What a node runs. */
 struct work {
@@ -58,7 +60,10 @@ static uint64_t log_node(const struct call *call, uint64_t owner, CUgraphNode ha
     struct layout_launch launch = {.work = work->kind,
                                    .time = recorder_time(CLOCK_REALTIME_COARSE),
                                    .stack = call->stack,
+                                   .forward = autograd_forward,
+                                   .tensor_clock = tensor_clock,
                                    .thread = self.slot->id};
+    tensor_keep_live();
     if (work->kind == WORK_KERNEL)
         kernel_describe(&launch, work->text, &work->kernel, &recorder.file->header.node_arguments,
                         recorder.file->node_arguments);

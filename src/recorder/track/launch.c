@@ -1,9 +1,11 @@
 #include "recorder/track/launch.h"
 
 #include "recorder/core/store.h"
+#include "recorder/track/autograd.h"
 #include "recorder/track/graph.h"
 #include "recorder/track/kernel.h"
 #include "recorder/track/stream.h"
+#include "recorder/track/tensor.h"
 
 PER_PROCESS static struct { uint64_t ordinal, slack; /* of the last launch */ } grids;
 
@@ -27,6 +29,8 @@ static struct layout_launch *open_entry(const struct call *call, CUstream handle
     entry->stream = stream ? stream->number : 0;
     entry->stream_handle = (uintptr_t)handle;
     entry->stack = call->stack;
+    entry->forward = autograd_forward;
+    entry->tensor_clock = tensor_clock;
     entry->thread = self.slot->id;
     return entry;
 }
