@@ -104,13 +104,15 @@ def stored():
 
 
 @pytest.fixture(autouse=True)
-def share_the_gpu(request):
+def share_the_gpu(request, monkeypatch):
     """Keeps parallel tests from one marked `alone`. A dump stalls the GPU for every process."""
     if not request.node.get_closest_marker("gpu"):
         yield
         return
     alone = request.node.get_closest_marker("alone")
-    with open(Path(tempfile.gettempdir()) / f"cure-test-gpu-{os.getuid()}.lock", "w") as lock:
+    path = Path(tempfile.gettempdir()) / f"cure-test-gpu-{os.getuid()}.lock"
+    monkeypatch.setenv("CURE_TEST_TURN", f"{path}.turn")  # see tests/faults/turn.cuh
+    with open(path, "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
         yield
 

@@ -104,7 +104,7 @@ def jax_too_large(jnp):
 def jax_full(jnp):
     kept = []
     while True:
-        kept.append(jnp.ones(1 << 26) * len(kept))  # launch: jax_full
+        kept.append(jnp.full(1 << 26, len(kept)).block_until_ready())  # launch: jax_full
 
 
 if sys.argv[1].startswith("jax"):

@@ -8,6 +8,8 @@
 #include <unistd.h>
 #include <vector>
 
+#include "turn.cuh"
+
 constexpr long FAR = 1l << 36;
 
 __global__ void bad_store(int *x, long at) { x[at] = 1; }                         // fault: store
@@ -89,6 +91,7 @@ int main(int argc, char **argv) {
     cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
     cudaFuncGetAttributes(&attributes, kernel);  // loading it later would wait for the other work
 
+    take_turn();
     std::atomic<bool> done{false};
     std::atomic<int> started{0};
     std::vector<std::thread> threads;

@@ -2,7 +2,8 @@
  *
  * STAND_IN_NO_DUMP     the dump fails, and the driver's thread ends
  * STAND_IN_SHORT_DUMP  the dump is cut short
- * STAND_IN_HIDES       no error follows the dump */
+ * STAND_IN_HIDES       no error follows the dump
+ * STAND_IN_LATE        the dump starts seconds late, as it does behind another process's */
 #include "stand_in_fault.h"
 
 #include <dlfcn.h>
@@ -21,7 +22,13 @@
 #include "format/dump.h"
 #include "stand_in.h"
 
-enum { ASSERTION = 12, STEP_US = 30 * 1000, POLL_MS = 5, QUEUE_LENGTH = 1024 };
+enum {
+    ASSERTION = 12,
+    STEP_US = 30 * 1000,
+    LATE_US = 2500 * 1000,
+    POLL_MS = 5,
+    QUEUE_LENGTH = 1024
+};
 enum { ENABLE_ON_EXCEPTION = 1, ENABLE_USER_TRIGGER = 4, DUMP_FILE, PIPE, FLAGS };
 enum { SKIP_GLOBAL_MEMORY = 0x2, SKIP_ABORT = 0x10 };
 
@@ -115,7 +122,7 @@ static bool load_debugger(void) {
 
 /* Returns whether the thread lives on. */
 static bool dump(unsigned exception) {
-    usleep(STEP_US);
+    usleep(getenv("STAND_IN_LATE") ? LATE_US : STEP_US);
     bool has_debugger = load_debugger();
     bool works = has_debugger && !getenv("STAND_IN_NO_DUMP");
     working = attaching = has_debugger;

@@ -145,6 +145,11 @@ def test_a_dump_that_fails_changes_no_status(watch, scene, status):
     assert list(watch.folder.glob("*.core")) == []
 
 
+def test_a_dump_that_starts_late_hides_no_fault(watch):
+    done = watch.run("recorder-scenes", "fault", dumps=True, env={"STAND_IN_LATE": "1"})
+    assert (done.returncode, done.stdout.split()[:2]) == (0, ["700"] * 2)
+
+
 def test_no_dump_is_taken_beside_a_profiler(watch, build):
     profiler = build / "tests/lib/librecorder-profiler.so"
     assert watch.run("recorder-scenes", "profiled", profiler, dumps=True).stdout.startswith("710\n")

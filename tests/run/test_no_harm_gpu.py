@@ -4,7 +4,6 @@ import functools
 import os
 import re
 import shutil
-import statistics
 import subprocess
 import tempfile
 from pathlib import Path
@@ -27,15 +26,9 @@ MATRIX = [
 REPEATS = int(os.environ.get("CURE_REPEATS", "50"))
 
 
-def run_alone(*command):
+@functools.cache
+def alone(*command):
     return subprocess.run(command, capture_output=True, text=True, timeout=120)
-
-
-alone = functools.cache(run_alone)
-
-
-def end_of(result):
-    return result.returncode, result.stdout
 
 
 def line_with(file, words):
@@ -49,11 +42,8 @@ def as_alone(watch):
     """Runs a command under cure, checks that it ends as it does alone, and returns its findings."""
 
     def run(*command):
-        ends, outcome = [end_of(alone(*command))], watch(*command)
-        # Among threads, the driver by itself now and then misses a fault. So its usual end counts.
-        if ends != [(outcome.status, outcome.stdout)]:
-            ends += [end_of(run_alone(*command)) for _ in range(2)]
-        assert (outcome.status, outcome.stdout) == statistics.mode(ends)
+        expected, outcome = alone(*command), watch(*command)
+        assert (outcome.status, outcome.stdout) == (expected.returncode, expected.stdout)
         return outcome.findings
 
     return run

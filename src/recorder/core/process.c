@@ -53,12 +53,11 @@ void process_note_mappings(void) {
     recorder_unlock();
 }
 
-bool process_start_thread(void *(*function)(void *), void *argument) {
-    pthread_t thread;
+bool process_start_thread(pthread_t *thread, void *(*function)(void *), void *argument) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&thread, NULL, function, argument) == 0;
+    bool started = pthread_create(thread, NULL, function, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started && pthread_detach(thread) == 0;
+    return started;
 }

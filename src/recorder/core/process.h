@@ -2,6 +2,8 @@
 #ifndef CURE_RECORDER_CORE_PROCESS_H
 #define CURE_RECORDER_CORE_PROCESS_H
 
+#include <pthread.h>
+
 #include "format/record.h"
 
 /* Fills in who the process is. */
@@ -10,7 +12,7 @@ void process_describe(struct layout_header *header);
 /* Notes the process's readable mappings, in place of those noted before. */
 void process_note_mappings(void);
 
-/* Starts a detached thread that takes none of the program's signals. */
-bool process_start_thread(void *(*function)(void *), void *argument);
+/* Starts a thread that takes none of the program's signals. */
+bool process_start_thread(pthread_t *thread, void *(*function)(void *), void *argument);
 
 #endif

@@ -61,7 +61,9 @@ __attribute__((noinline)) static void confirm(struct call *call, bool launched) 
     if (!stream_context_of(call, &context) || !(launched || stream_is_busy(&context)))
         return;
     self.slot->synchronizes = true;
-    CUresult status = fault_confirm(&context);
+    bool waits_for_all =
+        call->function == ID_cuCtxSynchronize || call->function == ID_cuCtxSynchronize_v2;
+    CUresult status = fault_confirm(&context, waits_for_all && context.launched < call->epoch);
     if (status == CUDA_ERROR_NOT_READY)
         call->epoch = 0; /* it clears no launch, so the next synchronisation looks again */
     else

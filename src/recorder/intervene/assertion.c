@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "recorder/core/process.h"
 #include "recorder/track/stream.h"
 
-enum { POLL_US = 500 };
+/* A healthy context may run a kernel that never ends. A failed one may have much to print. */
+enum { HEALTHY_WAIT_S = 1, FAILED_WAIT_S = 30 };
 
 /* The driver prints a line in a dozen pieces, and two threads may do so at once. */
 PER_PROCESS static struct {
@@ -16,8 +16,11 @@ PER_PROCESS static struct {
     _Atomic bool failed, done;
 } reader;
 
-/* For each slot of the table of contexts, the context that a thread waits for, or NULL. */
-PER_PROCESS static _Atomic CUcontext flushing[LAYOUT_CAPACITY(contexts)];
+/* One for each slot of the table of contexts. */
+PER_PROCESS static struct flush {
+    _Atomic CUcontext context; /* NULL unless the thread is to be joined */
+    pthread_t thread;
+} flushes[LAYOUT_CAPACITY(contexts)];
 
 void assertion_read(const char *format, va_list arguments) {
     if (strstr(format, LAYOUT_ASSERTION_MARK))
@@ -47,31 +50,42 @@ bool assertion_failed(void) {
     return reader.failed;
 }
 
-static _Atomic CUcontext *flush_of(const struct layout_context *context) {
-    return &flushing[(context->number - 1) % LAYOUT_CAPACITY(contexts)];
+static void *wait_for_context(void *context) {
+    self.inside = true;
+    if (DRIVER(cuCtxSetCurrent, context) == CUDA_SUCCESS)
+        DRIVER(cuCtxSynchronize);
+    return NULL;
 }
 
-static void *flush(void *slot) {
-    _Atomic CUcontext *context = slot;
-    self.inside = true;
-    if (DRIVER(cuCtxSetCurrent, *context) == CUDA_SUCCESS)
-        DRIVER(cuCtxSynchronize);
-    *context = NULL;
-    return NULL;
+/* Tells whether the program itself waits for its only context. */
+static bool program_waits(void) {
+    const struct layout *file = recorder.file;
+    for (uint32_t i = 0; i < layout_used(&file->header.threads); i++)
+        if (file->threads[i].since != 0 && (file->threads[i].function == ID_cuCtxSynchronize ||
+                                            file->threads[i].function == ID_cuCtxSynchronize_v2))
+            return file->header.contexts.count == 1;
+    return false;
 }
 
 void assertion_start_flush(void) {
     struct layout_context context;
-    for (uint32_t i = 0; !reader.failed && stream_next_context(&i, &context);) {
-        if (!stream_is_busy(&context))
-            continue;
-        *flush_of(&context) = (CUcontext)context.handle;
-        if (!process_start_thread(flush, flush_of(&context)))
-            *flush_of(&context) = NULL;
+    if (reader.failed || program_waits())
+        return;
+    for (uint32_t i = 0; stream_next_context(&i, &context);) {
+        struct flush *flush = &flushes[i - 1];
+        if (!flush->context && stream_is_busy(&context) &&
+            process_start_thread(&flush->thread, wait_for_context, (CUcontext)context.handle))
+            flush->context = (CUcontext)context.handle;
     }
 }
 
-void assertion_await_flush(const struct layout_context *context) {
-    while ((uintptr_t)*flush_of(context) == context->handle)
-        usleep(POLL_US);
+void assertion_end_flush(CUcontext failed) {
+    for (uint32_t i = 0; i < layout_used(&recorder.file->header.contexts); i++) {
+        struct flush *flush = &flushes[i];
+        struct timespec deadline;
+        clock_gettime(CLOCK_REALTIME, &deadline);
+        deadline.tv_sec += flush->context == failed ? FAILED_WAIT_S : HEALTHY_WAIT_S;
+        if (flush->context && pthread_timedjoin_np(flush->thread, NULL, &deadline) == 0)
+            flush->context = NULL;
+    }
 }

@@ -14,9 +14,10 @@ __attribute__((format(printf, 1, 0))) void assertion_read(const char *format, va
 bool assertion_failed(void);
 
 /* If a dump fails, the driver prints the text only from a call that was waiting for the GPU at the
- * time. So these start such a call for each busy context, and wait for that of a context that has
- * failed. The lock must not be held. */
+ * time. So the first starts a thread that makes such a call, for each busy context. The second
+ * waits for them to end, so that none is in the driver while the process exits. It waits longer for
+ * the context that is known to have failed, if any. The lock must not be held. */
 void assertion_start_flush(void);
-void assertion_await_flush(const struct layout_context *context);
+void assertion_end_flush(CUcontext failed);
 
 #endif

@@ -83,8 +83,8 @@ static bool some_call_can_return(void) {
 
 void fault_dump_starts(void) {
     fault_driver_wakes();
+    assertion_start_flush(); /* before calls are held, since it asks which are in the driver */
     fire(DEBUGGER_STARTS);
-    assertion_start_flush();
     /* Launches that are already inside the driver must be out before the debugger is in. */
     int waited = 0;
     do
@@ -124,8 +124,7 @@ static void judge(void) {
     int dumped = dump != evidence.last_dump ? dump_status(evidence.dump_path) : 0;
     struct layout_context context;
     CUresult error = find_error(&context);
-    if (error != CUDA_SUCCESS)
-        assertion_await_flush(&context);
+    assertion_end_flush(error == CUDA_SUCCESS ? NULL : (CUcontext)context.handle);
 
     evidence.last_dump = dump;
     if (dumped)
@@ -184,10 +183,11 @@ static bool is_dumping(void) {
     return fault_state == FAULT_DUMPING;
 }
 
-__attribute__((noinline)) CUresult fault_confirm(const struct layout_context *context) {
+__attribute__((noinline)) CUresult fault_confirm(const struct layout_context *context,
+                                                 bool is_idle) {
     for (;;) {
         enum fault_state before = fault_state;
-        CUresult status = fence_pass(context, is_dumping);
+        CUresult status = fence_pass(context, is_idle, is_dumping);
         if (call_status_is_sticky(status))
             return fault_correct(status);
         /* The fence may have passed only because the dump had let the context run on. */
@@ -204,8 +204,7 @@ void fault_settle(void) {
     for (uint32_t i = 0; fault_state == FAULT_ARMED && stream_next_context(&i, &context);) {
         if (!stream_is_busy(&context))
             continue;
-        fence_drain(&context, is_dumping);
-        CUresult status = fault_confirm(&context);
+        CUresult status = fault_confirm(&context, fence_drain(&context, is_dumping));
         if (call_status_is_sticky(status))
             recorder.file->header.dump.status = status;
     }

@@ -50,8 +50,9 @@ void fault_await_dump(void);
 CUresult fault_correct(CUresult status);
 
 /* Returns the status that a synchronisation of a context would have had without dumps, when the
- * driver gave success. That is CUDA_ERROR_NOT_READY if it cannot be told yet. */
-CUresult fault_confirm(const struct layout_context *context);
+ * driver gave success. That is CUDA_ERROR_NOT_READY if it cannot be told yet. `is_idle` tells that
+ * all the context's work has ended. */
+CUresult fault_confirm(const struct layout_context *context, bool is_idle);
 
 /* Gives unfinished work a moment to show its fault, before the process or its contexts end. */
 void fault_settle(void);

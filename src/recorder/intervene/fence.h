@@ -13,11 +13,13 @@
 #include "recorder/core/call.h"
 
 /* Returns success if the context has run something since this call began. Otherwise returns its
- * error, or CUDA_ERROR_NOT_READY if nothing is known. */
-CUresult fence_pass(const struct layout_context *context, bool (*interrupted)(void));
+ * error, or CUDA_ERROR_NOT_READY if nothing is known. `is_idle` tells that all its work has ended.
+ */
+CUresult fence_pass(const struct layout_context *context, bool is_idle, bool (*interrupted)(void));
 
-/* Waits for all the context's work, but only for a second: a kernel may be meant never to end. */
-void fence_drain(const struct layout_context *context, bool (*interrupted)(void));
+/* Waits for all the context's work, but only for a second: a kernel may be meant never to end.
+ * Tells whether it has ended. */
+bool fence_drain(const struct layout_context *context, bool (*interrupted)(void));
 
 /* Returns the context's error, if it has one, without waiting. */
 CUresult fence_query(const struct layout_context *context);

@@ -82,7 +82,7 @@ static void prepare(const struct layout_context *context) {
         entry->device_marks = address;
     }
     recorder_unlock();
-    if (!following && !process_start_thread(follow, NULL))
+    if (!following && !process_start_thread(&(pthread_t){0}, follow, NULL))
         give_up();
     following = true;
 }
