@@ -111,7 +111,8 @@ def share_the_gpu(request, monkeypatch):
         return
     alone = request.node.get_closest_marker("alone")
     path = Path(tempfile.gettempdir()) / f"cure-test-gpu-{os.getuid()}.lock"
-    monkeypatch.setenv("CURE_TEST_TURN", f"{path}.turn")  # see tests/faults/turn.cuh
+    if "CURE_TEST_TURN" not in os.environ:  # see tests/faults/turn.cuh
+        monkeypatch.setenv("CURE_TEST_TURN", f"{path}.turn")
     with open(path, "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
         yield

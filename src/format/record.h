@@ -233,7 +233,8 @@ struct layout_thread {
     _Alignas(64) _Atomic int64_t since; /* when it entered a call that can wait, or 0 */
     int32_t id;                         /* 0 for a free slot */
     uint32_t function;                  /* enum function */
-    _Atomic uint32_t synchronizes;      /* that call returns only once the GPU has done its work */
+    _Atomic uint32_t
+        leaves_soon; /* it is in the driver, and does not wait there for the GPU's work */
     struct layout_stack stack;
     _Atomic uint32_t backward; /* its Python stack, from the start of backward() to its next call */
 };

@@ -91,14 +91,17 @@ int main(int argc, char **argv) {
     cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
     cudaFuncGetAttributes(&attributes, kernel);  // loading it later would wait for the other work
 
+    // Making a stream can take seconds while other threads launch.
+    std::vector<cudaStream_t> streams(position == "threads" ? 31 : 0);
+    for (cudaStream_t &own : streams) cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking);
+    if (position == "threads") cudaFuncGetAttributes(&attributes, innocent);
+
     take_turn();
     std::atomic<bool> done{false};
     std::atomic<int> started{0};
     std::vector<std::thread> threads;
-    while (position == "threads" && threads.size() < 31)
-        threads.emplace_back([&] {
-            cudaStream_t own;
-            cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking);
+    for (cudaStream_t own : streams)
+        threads.emplace_back([&, own] {
             started++;
             do launch_innocents(own, 20);
             while (cudaStreamSynchronize(own) == cudaSuccess && !done);

@@ -1,5 +1,5 @@
-// While the driver dumps one process, it can lose the fault of another on the same GPU, with or
-// without cure. So programs that are tested side by side start together, and fault in turn.
+// While other processes are dumped, a program can miss its own fault even without cure, and is then
+// no oracle. So programs that are tested side by side start together, and fault in turn.
 #include <cstdlib>
 #include <fcntl.h>
 #include <sys/file.h>

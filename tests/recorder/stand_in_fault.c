@@ -3,6 +3,7 @@
  * STAND_IN_NO_DUMP     the dump fails, and the driver's thread ends
  * STAND_IN_SHORT_DUMP  the dump is cut short
  * STAND_IN_HIDES       no error follows the dump
+ * STAND_IN_ERROR_FIRST the error comes at once, and the driver's thread tries to dump all the same
  * STAND_IN_LATE        the dump starts seconds late, as it does behind another process's */
 #include "stand_in_fault.h"
 
@@ -166,10 +167,12 @@ CUresult fault_create_context(void) {
 
 void fault_raise(unsigned exception) {
     raised = exception;
-    if (armed)
+    if (armed && !getenv("STAND_IN_ERROR_FIRST")) {
         suspended = true;
-    else
-        fail(CUDA_ERROR_ASSERT);
+        return;
+    }
+    fail(CUDA_ERROR_ASSERT);
+    asked = armed;
 }
 
 CUresult fault_status(void) {
@@ -190,7 +193,7 @@ void fault_meet_launch(void) {
 }
 
 __attribute__((destructor)) static void crash_under_the_debugger(void) {
-    if (working)
+    if (working || (asked && sticky))
         abort();
 }
 

@@ -150,6 +150,13 @@ def test_a_dump_that_starts_late_hides_no_fault(watch):
     assert (done.returncode, done.stdout.split()[:2]) == (0, ["700"] * 2)
 
 
+@pytest.mark.parametrize(("scene", "status"), [("fault", "700"), ("assertion", "710")])
+def test_no_dump_starts_once_the_program_has_its_error(watch, scene, status):
+    done = watch.run("recorder-scenes", scene, dumps=True, env={"STAND_IN_ERROR_FIRST": "1"})
+    assert (done.returncode, done.stdout.split()[:2]) == (0, [status] * 2)
+    assert list(watch.folder.glob("*.core")) == []
+
+
 def test_no_dump_is_taken_beside_a_profiler(watch, build):
     profiler = build / "tests/lib/librecorder-profiler.so"
     assert watch.run("recorder-scenes", "profiled", profiler, dumps=True).stdout.startswith("710\n")

@@ -17,20 +17,11 @@
 #define INTERCEPT __attribute__((always_inline)) static inline
 #define SELDOM(condition) __builtin_expect(!!(condition), false)
 
-INTERCEPT void announce(const struct call *call, const struct observer *observer) {
+INTERCEPT void announce(const struct call *call) {
     self.slot->function = call->function;
     self.slot->stack = call->stack;
-    atomic_store_explicit(&self.slot->synchronizes, observer->traits & SYNCHRONIZES,
-                          memory_order_relaxed);
     atomic_store_explicit(&self.slot->since, recorder_time(CLOCK_REALTIME_COARSE),
                           memory_order_release);
-}
-
-/* Waits as a call that synchronises does, so that the dump does not wait for it in turn. */
-__attribute__((cold)) static inline void await_dump(void) {
-    uint32_t synchronizes = atomic_exchange(&self.slot->synchronizes, true);
-    fault_await_dump();
-    self.slot->synchronizes = synchronizes;
 }
 
 INTERCEPT void begin_observing(struct call *call, const struct observer *observer) {
@@ -39,9 +30,14 @@ INTERCEPT void begin_observing(struct call *call, const struct observer *observe
     call->number = 0;
     call->capture = NULL;
     if (observer->traits & WAITS)
-        announce(call, observer);
-    if (SELDOM(fault_holds_calls()))
-        await_dump();
+        announce(call);
+    bool leaves_soon = (observer->traits & (WAITS | SYNCHRONIZES)) != (WAITS | SYNCHRONIZES);
+    fault_note_call(leaves_soon);
+    if (SELDOM(fault_holds_calls())) {
+        fault_note_call(false);
+        fault_await_dump();
+        fault_note_call(leaves_soon);
+    }
     if (observer->before)
         observer->before(call);
     if ((observer->traits & LAUNCHES) && SELDOM(progress_enabled))
@@ -60,7 +56,6 @@ __attribute__((noinline)) static void confirm(struct call *call, bool launched) 
     struct layout_context context;
     if (!stream_context_of(call, &context) || !(launched || stream_is_busy(&context)))
         return;
-    self.slot->synchronizes = true;
     bool waits_for_all =
         call->function == ID_cuCtxSynchronize || call->function == ID_cuCtxSynchronize_v2;
     CUresult status = fault_confirm(&context, waits_for_all && context.launched < call->epoch);
@@ -71,8 +66,8 @@ __attribute__((noinline)) static void confirm(struct call *call, bool launched) 
 }
 
 INTERCEPT void end_observing(struct call *call, const struct observer *observer) {
+    fault_note_call(false);
     if (SELDOM(call->status != CUDA_SUCCESS)) {
-        self.slot->synchronizes = true;
         call->status = call->injected ? call->status : fault_correct(call->status);
     } else if (fault_state != FAULT_UNARMED && has_waited(call, observer)) {
         confirm(call, observer->traits & LAUNCHES);

@@ -82,7 +82,7 @@ static void prepare_exit(__attribute__((unused)) void *unused) {
     if (self.inside || dumping_thread == pthread_self() || !has_own_record())
         return;
     self.inside = true;
-    fault_settle();
+    fault_settle_for_exit();
     self.inside = false;
 }
 

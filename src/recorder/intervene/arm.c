@@ -168,8 +168,5 @@ bool arm_allow_debugger(void) {
     bool ours = fault_state != FAULT_UNARMED;
     if (ours || (arming.users && !getenv("CUDA_ENABLE_USER_TRIGGERED_COREDUMP")))
         recorder.file->header.dump.began = recorder_time(CLOCK_REALTIME);
-    if (!ours)
-        return true;
-    fault_dump_starts();
-    return find_obstacle() == OBSTACLE_NONE;
+    return !ours || (fault_dump_starts() && find_obstacle() == OBSTACLE_NONE);
 }

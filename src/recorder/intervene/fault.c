@@ -21,11 +21,11 @@ static const struct transition {
     {FAULT_UNARMED,    ARM,             FAULT_ARMED},
     {FAULT_ARMED,      DEBUGGER_STARTS, FAULT_DUMPING},
     {FAULT_ARMED,      NEW_DUMP,        FAULT_DUMPING},    /* the debugger is loaded only once */
-    {FAULT_ARMED,      FAULT,           FAULT_KNOWN},      /* of a kind that is not dumped */
+    {FAULT_ARMED,      FAULT,           FAULT_EARLY},
+    {FAULT_EARLY,      DRIVER_IDLE,     FAULT_KNOWN},
     {FAULT_DUMPING,    DRIVER_IDLE,     FAULT_DUMP_ENDED},
     {FAULT_DUMP_ENDED, NO_FAULT,        FAULT_ARMED},      /* somebody asked for the dump */
     {FAULT_DUMP_ENDED, FAULT,           FAULT_KNOWN},
-    {FAULT_KNOWN,      DEBUGGER_STARTS, FAULT_DUMPING},
     {FAULT_KNOWN,      DISARM,          FAULT_UNARMED},
 };
 /* clang-format on */
@@ -34,6 +34,7 @@ enum {
     POLL_US = 500,
     LONGEST_CALL_US = 200 * 1000, /* a launch that takes longer waits for the GPU */
     ERROR_POLL_US = 1000 * 1000,
+    LATEST_DUMP_US = 1000 * 1000, /* after an error, of which some kinds are never dumped */
 };
 
 PER_PROCESS _Atomic enum fault_state fault_state;
@@ -45,6 +46,7 @@ PER_PROCESS static struct {
     _Atomic int status;         /* that a dump stands for, or 0 */
     _Atomic bool hidden;        /* the driver has set no error for it */
     _Atomic bool driver_works;  /* the thread that has started a debugger is awake */
+    _Atomic bool exiting;
 } evidence;
 
 static void fire(enum event event) {
@@ -76,20 +78,24 @@ void fault_disarmed(void) {
 
 static bool some_call_can_return(void) {
     for (uint32_t i = 0; i < layout_used(&recorder.file->header.threads); i++)
-        if (recorder.file->threads[i].since != 0 && !recorder.file->threads[i].synchronizes)
+        if (recorder.file->threads[i].leaves_soon)
             return true;
     return false;
 }
 
-void fault_dump_starts(void) {
+bool fault_dump_starts(void) {
     fault_driver_wakes();
-    assertion_start_flush(); /* before calls are held, since it asks which are in the driver */
+    if (fault_state == FAULT_ARMED && !evidence.exiting)
+        assertion_start_flush(); /* before calls are held, since it asks which are in the driver */
     fire(DEBUGGER_STARTS);
-    /* Launches that are already inside the driver must be out before the debugger is in. */
+    if (fault_state != FAULT_DUMPING || evidence.exiting)
+        return false;
+    /* Calls that are already inside the driver must be out before the debugger is in. */
     int waited = 0;
     do
         usleep(POLL_US);
     while (some_call_can_return() && (waited += POLL_US) < LONGEST_CALL_US);
+    return true;
 }
 
 void fault_driver_sleeps(void) {
@@ -187,7 +193,9 @@ __attribute__((noinline)) CUresult fault_confirm(const struct layout_context *co
                                                  bool is_idle) {
     for (;;) {
         enum fault_state before = fault_state;
+        fault_note_call(true);
         CUresult status = fence_pass(context, is_idle, is_dumping);
+        fault_note_call(false);
         if (call_status_is_sticky(status))
             return fault_correct(status);
         /* The fence may have passed only because the dump had let the context run on. */
@@ -208,5 +216,16 @@ void fault_settle(void) {
         if (call_status_is_sticky(status))
             recorder.file->header.dump.status = status;
     }
+    fault_await_dump();
+    for (int waited = 0; fault_state == FAULT_EARLY; waited += POLL_US) {
+        usleep(POLL_US);
+        if (waited >= LATEST_DUMP_US)
+            fire(DRIVER_IDLE);
+    }
+}
+
+void fault_settle_for_exit(void) {
+    fault_settle();
+    evidence.exiting = true;
     fault_await_dump();
 }

@@ -18,6 +18,7 @@ enum fault_state {
     FAULT_ARMED,      /* nothing is known to be wrong, and a fence checks each synchronisation */
     FAULT_DUMPING,    /* the driver is at work, and the program's calls wait */
     FAULT_DUMP_ENDED, /* the next call finds out whether it was for a fault */
+    FAULT_EARLY,      /* a call has failed before the driver's thread came to dump, so it may not */
     FAULT_KNOWN,      /* calls fail, with the status that the evidence gives */
     FAULT_STATES
 };
@@ -30,6 +31,13 @@ static inline bool fault_holds_calls(void) {
     return state == FAULT_DUMPING || state == FAULT_DUMP_ENDED;
 }
 
+/* Tells whether the calling thread is in a call that a dump should wait for. That is any that does
+ * not itself wait for the GPU's work. */
+static inline void fault_note_call(bool leaves_soon) {
+    if (self.slot)
+        atomic_store_explicit(&self.slot->leaves_soon, leaves_soon, memory_order_relaxed);
+}
+
 /* None of the rest may be called with the lock. */
 
 /* Tell that new contexts will be dumped to `path`, which must stay valid, and that none is left
@@ -38,8 +46,9 @@ void fault_armed(const char *path);
 void fault_disarmed(void);
 
 /* The driver's thread tells that it is about to start its debugger, and from then on whenever it
- * goes to sleep or ends, and whenever it wakes. */
-void fault_dump_starts(void);
+ * goes to sleep or ends, and whenever it wakes. The first returns false if it is too late for a
+ * dump: the program has its error or is exiting, and would crash in the debugger. */
+bool fault_dump_starts(void);
 void fault_driver_sleeps(void);
 void fault_driver_wakes(void);
 
@@ -56,5 +65,8 @@ CUresult fault_confirm(const struct layout_context *context, bool is_idle);
 
 /* Gives unfinished work a moment to show its fault, before the process or its contexts end. */
 void fault_settle(void);
+
+/* Does the same as the process begins to exit, and allows no dump afterwards. */
+void fault_settle_for_exit(void);
 
 #endif
