@@ -7,6 +7,8 @@
 
 #include <glib.h>
 
+#include "read/dump/access.h"
+
 /* A dump is read as far as this many places, and a call stack as far as this many frames. */
 enum { DUMP_MOST_GROUPS = 256, DUMP_MOST_FRAMES = 64 };
 
@@ -39,6 +41,10 @@ struct dump_grid {
     uint32_t grid_size[3], block_size[3];
     bool launched_by_gpu;
     GBytes *parameters;
+    /* A block's shared memory ends at this address of the shared space. 0 if not known. */
+    uint32_t shared_size;
+    /* Where shared and local memory start among generic addresses. 0 if not known. */
+    uint64_t shared_window, local_window;
 };
 
 struct dump_warp {
@@ -64,6 +70,12 @@ struct warp_group {
     const struct dump_grid *grid;
     unsigned warps;
     struct dump_warp first; /* in order of block, then thread */
+
+    struct dump_access access;
+    bool stack_overflow;    /* the fault is proved to be the stack running out */
+    bool at_barrier;        /* the warps wait at a barrier of their block, and `pc` is its own */
+    int barrier;            /* then its number, or -1 if that is not known */
+    char **parameter_names; /* of the kernel, in order and ended by NULL; NULL without -G */
 };
 
 typedef struct dump {

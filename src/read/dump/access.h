@@ -1,0 +1,42 @@
+/* The memory access at which a group of warps faulted. All that is stated here is proved. */
+#ifndef CURE_READ_DUMP_ACCESS_H
+#define CURE_READ_DUMP_ACCESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <glib.h>
+
+enum access_kind { ACCESS_UNKNOWN, ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC };
+enum access_space { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL, SPACE_GENERIC };
+
+struct lane_address {
+    uint32_t block[3], thread[3];
+    uint64_t address;
+    bool wrapped;       /* a 32-bit offset passed 2^31 or 2^32 on the way: proved from the values */
+    uint64_t unwrapped; /* then, the address that wider arithmetic gives */
+};
+
+/* All zero when nothing is known. */
+struct dump_access {
+    enum access_kind kind;
+    enum access_space space;
+    unsigned size;
+
+    /* The byte offset in the kernel's parameters of the one pointer that the address was computed
+     * from on every path. */
+    bool has_origin;
+    uint32_t origin;
+    /* The offset added to that pointer was computed in signed 32 bits. This is known from the code
+     * alone, also when the warp has ended. */
+    bool narrow_offset;
+    bool from_memory; /* the pointer was itself loaded from memory */
+
+    /* Of struct lane_address, or NULL: every lane of one warp whose address is proved and which is
+     * proved to have executed the instruction. The warp is the group's first that has such lanes.
+     */
+    GArray *lanes;
+    bool lanes_complete; /* no lane that may have executed it is missing from `lanes` */
+};
+
+#endif
