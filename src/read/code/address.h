@@ -1,0 +1,48 @@
+/* What can be proved of the address that one instruction used. */
+#ifndef CURE_READ_CODE_ADDRESS_H
+#define CURE_READ_CODE_ADDRESS_H
+
+#include "read/code/origin.h"
+#include "read/code/paths.h"
+
+struct access_site {
+    const routine *code;
+    uint32_t index;          /* of an OP_MEMORY */
+    uint32_t function_start; /* of the innermost function that holds it */
+    bool in_kernel;          /* that function is the kernel itself */
+    bool never_completed;    /* so no thread has got past an instruction that awaits its result */
+};
+
+/* What the code alone says, for any thread. */
+struct address_source {
+    struct address_terms terms;
+    bool narrow_offset;
+};
+
+bool address_find_source(const struct access_site *site, struct address_source *source);
+
+/* A thread of the warp that faulted, as a dump shows it some time after the access. */
+struct stopped_thread {
+    struct thread_inputs inputs;
+    uint32_t index; /* of its next instruction: the routine's count if it has ended, or NOWHERE */
+    bool has[REGISTER_COUNT];
+    uint32_t registers[REGISTER_COUNT];
+};
+
+struct thread_access {
+    enum {
+        THREAD_UNKNOWN,
+        THREAD_ABSENT,       /* it had no part in the access */
+        THREAD_PROVED,       /* it made the access, and the rest is filled in */
+        THREAD_CONTRADICTED, /* its registers are not what the code computes */
+    } verdict;
+    uint64_t address;
+    bool wrapped;
+    uint64_t unwrapped;
+    struct address_terms terms; /* on the paths that this thread can have taken */
+};
+
+struct thread_access address_find(const struct access_site *site,
+                                  const struct stopped_thread *thread);
+
+#endif
