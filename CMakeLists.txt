@@ -69,7 +69,7 @@ if(CURE_BUILD_TESTS)
     # Tests are built without the command only for Windows, which has no open runtime either.
     if(CURE_BUILD_COMMAND)
         foreach(part tests/runtime tests/log tests/doctor tests/recorder tests/record
-                     bench/runtime bench/recorder)
+                     tests/access bench/runtime bench/recorder)
             add_subdirectory(${part})
         endforeach()
         cure_add_fuzzers()

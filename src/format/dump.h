@@ -10,25 +10,36 @@
 
 /* Section types, less SHT_LOUSER, and the table that each belongs to. */
 enum table_type {
-    TABLE_CUBIN = 7,       /* module; bytes, relocated to where the code was loaded */
-    TABLE_CALLS = 8,       /* lane */
-    TABLE_DEVICES = 9,     /* none */
-    TABLE_CONTEXTS = 10,   /* device */
-    TABLE_SMS = 11,        /* device */
-    TABLE_GRIDS = 12,      /* device */
-    TABLE_BLOCKS = 13,     /* SM */
-    TABLE_WARPS = 14,      /* block */
-    TABLE_LANES = 15,      /* warp */
-    TABLE_MODULES = 16,    /* context */
-    TABLE_PARAMETERS = 18, /* grid; bytes */
+    TABLE_REGISTERS = 5,           /* lane; 32 bits each, as are all registers and predicates */
+    TABLE_CUBIN = 7,               /* module; bytes, relocated to where the code was loaded */
+    TABLE_CALLS = 8,               /* lane */
+    TABLE_DEVICES = 9,             /* none */
+    TABLE_CONTEXTS = 10,           /* device */
+    TABLE_SMS = 11,                /* device */
+    TABLE_GRIDS = 12,              /* device */
+    TABLE_BLOCKS = 13,             /* SM */
+    TABLE_WARPS = 14,              /* block */
+    TABLE_LANES = 15,              /* warp */
+    TABLE_MODULES = 16,            /* context */
+    TABLE_PREDICATES = 17,         /* lane */
+    TABLE_PARAMETERS = 18,         /* grid; bytes */
+    TABLE_UNIFORM_REGISTERS = 19,  /* warp */
+    TABLE_UNIFORM_PREDICATES = 20, /* warp */
 };
 
 struct device_row {
     uint64_t name; /* in .strtab */
     uint64_t unused[2];
     uint32_t ordinal;
-    uint32_t limits[9];
+    uint32_t limits[7];
+    uint32_t major, minor; /* of the architecture */
     uint32_t instruction_size;
+};
+
+struct context_row {
+    uint64_t id;
+    uint64_t shared_window;
+    uint64_t local_window;
 };
 
 struct grid_row {
@@ -45,6 +56,9 @@ struct grid_row {
     uint32_t registers;
     uint32_t grid_size[3];
     uint32_t block_size[3];
+    uint32_t blocking;
+    uint32_t host_thread;
+    uint32_t cluster_size[3];
 };
 
 struct sm_row {
@@ -67,6 +81,10 @@ struct warp_row {
     uint32_t active_lanes;
     uint32_t at_breakpoint;
     uint32_t error_pc_valid;
+    uint32_t padding;
+    uint32_t registers;
+    uint32_t more_padding;
+    uint32_t shared_size; /* with what the system reserves at its start */
 };
 
 struct lane_row {

@@ -67,7 +67,7 @@ KERNEL warps(int *out, u64 *wide, cudaTextureObject_t texture) {
 #endif
 }
 
-KERNEL matrices(const __half *a, const __half *b, float *c, int pitch) {
+KERNEL __launch_bounds__(512, 2) matrices(const __half *a, const __half *b, float *c, int pitch) {
     using namespace nvcuda::wmma;
     __shared__ __align__(128) __half tile[256];
     fragment<matrix_a, 16, 16, 16, __half, row_major> left;
@@ -95,6 +95,7 @@ KERNEL matrices(const __half *a, const __half *b, float *c, int pitch) {
                  ::"r"(pitch), "l"(a));
     asm volatile("{ .reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], 0; @!p bra again; }" ::"r"(at));
     asm volatile("barrier.cluster.arrive; barrier.cluster.wait;");
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 40; setmaxnreg.inc.sync.aligned.u32 64;");
     float4 d = {};
     asm volatile("wgmma.fence.sync.aligned;"
                  "wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0,%1,%2,%3}, %4, %4, 1, 1, 1, 0, 0;"

@@ -7,8 +7,9 @@
 
 #include <glib.h>
 
-enum access_kind { ACCESS_UNKNOWN, ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC };
-enum access_space { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL, SPACE_GENERIC };
+#include "read/code/space.h"
+
+enum { ACCESS_MOST_CANDIDATES = 8 };
 
 struct lane_address {
     uint32_t block[3], thread[3];
@@ -24,9 +25,13 @@ struct dump_access {
     unsigned size;
 
     /* The byte offset in the kernel's parameters of the one pointer that the address was computed
-     * from on every path. */
+     * from on every path, or else on every path that a thread of the warp in `lanes` can take. */
     bool has_origin;
     uint32_t origin;
+    /* Without an origin: the offsets of the 64-bit parameters that are added to the address,
+     * unscaled, on every path. If just one of them is a pointer, it is the origin. */
+    uint32_t candidates[ACCESS_MOST_CANDIDATES];
+    unsigned candidate_count;
     /* The offset added to that pointer was computed in signed 32 bits. This is known from the code
      * alone, also when the warp has ended. */
     bool narrow_offset;

@@ -7,9 +7,19 @@
 
 #include "read/dump/dump.h"
 #include "read/dump/lines.h"
+#include "read/dump/parameters.h"
 
 /* In st_other: the function is a kernel. */
 enum { STO_CUDA_ENTRY = 0x10 };
+
+/* A function's attributes are in a section of this type, which names the section of its code. */
+enum { SHT_CUDA_INFO = SHT_LOPROC };
+enum { FORMAT_SIZED = 4, ATTRIBUTE_PARAMETERS = 0x0a, ATTRIBUTE_JUMPS = 0x34 };
+
+struct attribute_header {
+    uint8_t format, name;
+    uint16_t size; /* of what follows, if the format is FORMAT_SIZED */
+};
 
 struct cubin {
     Elf *elf;
@@ -61,19 +71,90 @@ bool cubin_find_function(const cubin *self, uint64_t address, struct cubin_funct
             smallest = symbol.st_size;
             found->symbol = name;
             found->start = symbol.st_value;
+            found->section = symbol.st_shndx;
         }
     }
     return found->symbol != NULL;
 }
 
-void cubin_add_frames(cubin *self, const struct cubin_function *function, uint64_t address,
-                      GArray *frames) {
+static Dwarf *open_dwarf(cubin *self) {
     if (!self->dwarf)
         self->dwarf = dwarf_begin_elf(self->elf, DWARF_C_READ, NULL);
+    return self->dwarf;
+}
 
+void cubin_add_frames(cubin *self, const struct cubin_function *function, uint64_t address,
+                      GArray *frames) {
     unsigned first = frames->len;
-    lines_add_frames(self->dwarf, address, frames);
+    lines_add_frames(open_dwarf(self), address, frames);
     g_array_index(frames, struct dump_frame, first).called = first > 0;
     g_array_index(frames, struct dump_frame, frames->len - 1).function =
         source_name(function->symbol);
+}
+
+char **cubin_parameter_names(cubin *self, const struct cubin_function *kernel) {
+    return parameters_read_names(open_dwarf(self), kernel->start);
+}
+
+bool cubin_find_code(const cubin *self, const struct cubin_function *function,
+                     struct routine_image *image, uint64_t *start) {
+    Elf_Scn *section = elf_getscn(self->elf, function->section);
+    const Elf_Data *code = elf_rawdata(section, NULL);
+    GElf_Shdr header;
+    if (!code || !code->d_buf || !gelf_getshdr(section, &header))
+        return false;
+    image->bytes = code->d_buf;
+    image->size = code->d_size;
+    *start = header.sh_addr;
+    return true;
+}
+
+static uint32_t word_at(const char *bytes, size_t index) {
+    uint32_t word;
+    memcpy(&word, bytes + index * sizeof word, sizeof word);
+    return word;
+}
+
+/* For each indirect branch there is its offset, a word of flags, a count, and that many targets. */
+static void read_jumps(const char *bytes, size_t words, GArray *jumps) {
+    for (size_t at = 0; at + 3 <= words;) {
+        struct indirect_jump jump = {.from = word_at(bytes, at)};
+        size_t end = at + 3 + word_at(bytes, at + 2);
+        for (at += 3; at < end && end <= words; at++) {
+            jump.to = word_at(bytes, at);
+            g_array_append_val(jumps, jump);
+        }
+        at = end;
+    }
+}
+
+static void read_attributes(const char *bytes, size_t size, struct routine_image *image) {
+    struct attribute_header header;
+    for (size_t at = 0; at + sizeof header <= size; at += header.size) {
+        memcpy(&header, bytes + at, sizeof header);
+        at += sizeof header;
+        header.size = header.format == FORMAT_SIZED ? header.size : 0;
+        if (header.size > size - at)
+            return;
+        if (header.name == ATTRIBUTE_JUMPS)
+            read_jumps(bytes + at, header.size / sizeof(uint32_t), image->jumps);
+        if (header.name == ATTRIBUTE_PARAMETERS && header.size >= 2 * sizeof(uint32_t)) {
+            image->parameters_at = word_at(bytes + at, 1) & UINT16_MAX;
+            image->parameters_size = word_at(bytes + at, 1) >> 16;
+        }
+    }
+}
+
+void cubin_read_attributes(const cubin *self, const struct cubin_function *function,
+                           struct routine_image *image) {
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(self->elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_CUDA_INFO ||
+            header.sh_info != function->section)
+            continue;
+        const Elf_Data *data = elf_rawdata(section, NULL);
+        if (data && data->d_buf)
+            read_attributes(data->d_buf, data->d_size, image);
+        return;
+    }
 }

@@ -3,9 +3,13 @@
 #include <string.h>
 
 #include "base/input.h"
-#include "read/dump/cubin.h"
-#include "read/dump/tables.h"
+#include "read/dump/barrier.h"
+#include "read/dump/fault.h"
 #include "read/source.h"
+
+/* How much work all the code of a dump is worth, which is about a second's, and in how many warps
+ * of a group to look for addresses. */
+enum { CODE_BUDGET = 60 * 1000 * 1000, MOST_WARPS_TRIED = 8 };
 
 /* The walk over one device. */
 struct walk {
@@ -17,18 +21,22 @@ struct walk {
     const char *name;
     uint32_t instruction_size;
     struct table sms;
-    GPtrArray *cubins;
-    GHashTable *grids; /* by id */
+    modules *modules;
+    barriers *barriers;
+    GHashTable *grids;    /* by id */
+    GHashTable *earliest; /* for each new group, the struct warp_place of its first few warps */
 };
 
 /* A warp as the tables have it, with the first lane that matters. */
 struct warp_state {
     const struct dump_grid *grid;
-    struct dump_warp warp;
+    struct warp_place place;
     struct lane_row lane;
+    size_t lane_row;
     struct table calls;
     uint64_t pc;
-    bool pc_is_exact;
+    bool pc_is_exact, at_barrier;
+    int barrier;
 };
 
 static void clear_frame(void *item) {
@@ -42,6 +50,8 @@ static void clear_frame(void *item) {
 static void free_group(void *item) {
     struct warp_group *group = item;
     g_array_unref(group->frames);
+    g_clear_pointer(&group->access.lanes, g_array_unref);
+    g_strfreev(group->parameter_names);
     g_free(group->device_name);
     g_free(group->kernel);
     g_free(group);
@@ -53,18 +63,9 @@ static void free_grid(void *item) {
     g_free(grid);
 }
 
-static cubin *find_function(const struct walk *walk, uint64_t address,
-                            struct cubin_function *function) {
-    for (unsigned i = 0; i < walk->cubins->len; i++)
-        if (cubin_find_function(walk->cubins->pdata[i], address, function))
-            return walk->cubins->pdata[i];
-    *function = (struct cubin_function){0};
-    return NULL;
-}
-
 static struct cubin_function add_frames(const struct walk *walk, uint64_t address, GArray *frames) {
     struct cubin_function function;
-    cubin *holder = find_function(walk, address, &function);
+    cubin *holder = modules_find_function(walk->modules, address, &function);
     if (holder)
         cubin_add_frames(holder, &function, address, frames);
     return function;
@@ -95,14 +96,16 @@ static void locate(const struct walk *walk, const struct warp_state *seen,
 
     /* A warp runs on a little after a bad access, and the stack is that of where it got to. */
     struct cubin_function reached;
-    find_function(walk, seen->lane.pc, &reached);
+    modules_find_function(walk->modules, seen->lane.pc, &reached);
     uint32_t skipped = seen->lane.driver_call_depth;
     if (function.symbol && (skipped > 0 || reached.start == function.start))
         add_callers(walk, &seen->calls, skipped, group->frames);
 
-    if (seen->grid)
-        find_function(walk, seen->grid->entry, &function);
+    cubin *holder =
+        modules_find_function(walk->modules, seen->grid ? seen->grid->entry : group->pc, &function);
     group->kernel = g_strdup(function.kernel);
+    if (function.kernel && function.kernel == function.symbol)
+        group->parameter_names = cubin_parameter_names(holder, &function);
 }
 
 static int compare_positions(const uint32_t a[3], const uint32_t b[3]) {
@@ -121,9 +124,10 @@ static bool comes_before(const struct dump_warp *a, const struct dump_warp *b) {
 static struct warp_group *group_for(const struct walk *walk, const struct warp_state *seen) {
     for (unsigned i = 0; i < walk->groups->len; i++) {
         struct warp_group *group = walk->groups->pdata[i];
-        bool same_grid = group->grid == seen->grid || seen->warp.threads == 0;
+        bool same_grid = group->grid == seen->grid || seen->place.position.threads == 0;
         if (group->device == walk->ordinal && group->exception == seen->lane.exception &&
-            group->pc == seen->pc && same_grid)
+            group->pc == seen->pc && same_grid && group->at_barrier == seen->at_barrier &&
+            group->barrier == seen->barrier)
             return group;
     }
     if (walk->groups->len == DUMP_MOST_GROUPS)
@@ -138,11 +142,29 @@ static struct warp_group *group_for(const struct walk *walk, const struct warp_s
         .pc_is_exact = seen->pc_is_exact,
         .frames = g_array_new(false, false, sizeof(struct dump_frame)),
         .grid = seen->grid,
+        .at_barrier = seen->at_barrier,
+        .barrier = seen->barrier,
     };
     g_array_set_clear_func(group->frames, clear_frame);
     locate(walk, seen, group);
     g_ptr_array_add(walk->groups, group);
+    g_hash_table_insert(walk->earliest, group, g_array_new(false, false, sizeof seen->place));
     return group;
+}
+
+static void add_warp(const struct walk *walk, const struct warp_state *seen) {
+    struct warp_group *group = group_for(walk, seen);
+    GArray *earliest = g_hash_table_lookup(walk->earliest, group);
+    if (!earliest)
+        return;
+    unsigned rank = earliest->len;
+    while (rank > 0 && comes_before(&seen->place.position,
+                                    &g_array_index(earliest, struct warp_place, rank - 1).position))
+        rank--;
+    g_array_insert_vals(earliest, rank, &seen->place, 1);
+    g_array_set_size(earliest, MIN(earliest->len, MOST_WARPS_TRIED));
+    group->first = g_array_index(earliest, struct warp_place, 0).position;
+    group->warps++;
 }
 
 /* Finds the instruction to blame. */
@@ -158,6 +180,12 @@ static void choose_pc(const struct walk *walk, const struct warp_row *warp,
     else
         seen->pc = lane->pc;
     seen->pc_is_exact = warp->error_pc_valid || dump_stops_at_once(lane->exception);
+
+    seen->at_barrier = !walk->faults_only && seen->pc == lane->pc &&
+                       barriers_hold(walk->barriers, walk->modules, &seen->place, seen->lane_row,
+                                     lane->pc, &seen->barrier);
+    if (seen->at_barrier)
+        seen->pc -= INSTRUCTION_SIZE;
 }
 
 /* Counts the lanes that matter, and keeps the first of them. */
@@ -168,10 +196,12 @@ static void read_lanes(const struct walk *walk, const struct table *lanes,
         bool active = warp->active_lanes >> lane.lane % DUMP_WARP_SIZE & 1;
         if (active && warp->at_breakpoint && lane.exception == 0)
             lane.exception = DUMP_TRAP;
-        if ((walk->faults_only ? lane.exception != 0 : active) && seen->warp.threads++ == 0) {
+        if ((walk->faults_only ? lane.exception != 0 : active) &&
+            seen->place.position.threads++ == 0) {
             seen->lane = lane;
+            seen->lane_row = i;
             seen->calls = tables_find(walk->tables, TABLE_CALLS, lanes, i);
-            memcpy(seen->warp.thread, lane.thread, sizeof lane.thread);
+            memcpy(seen->place.position.thread, lane.thread, sizeof lane.thread);
         }
     }
 }
@@ -180,20 +210,21 @@ static void read_lanes(const struct walk *walk, const struct table *lanes,
 static unsigned read_block(const struct walk *walk, const struct block_row *block,
                            const struct table *warps) {
     unsigned found = 0;
+    struct dump_grid *grid = g_hash_table_lookup(walk->grids, &block->grid_id);
     struct warp_row warp;
     for (size_t i = 0; table_read(warps, i, &warp, sizeof warp); i++) {
-        struct warp_state seen = {.grid = g_hash_table_lookup(walk->grids, &block->grid_id)};
+        struct warp_state seen = {
+            grid, {.tables = walk->tables, .warps = *warps, .row = i}, .barrier = -1};
+        if (grid)
+            grid->shared_size = warp.shared_size;
         struct table lanes = tables_find(walk->tables, TABLE_LANES, warps, i);
         read_lanes(walk, &lanes, &warp, &seen);
-        if (seen.warp.threads == 0)
+        if (seen.place.position.threads == 0)
             continue;
         found++;
-        memcpy(seen.warp.block, block->index, sizeof block->index);
+        memcpy(seen.place.position.block, block->index, sizeof block->index);
         choose_pc(walk, &warp, &seen);
-
-        struct warp_group *group = group_for(walk, &seen);
-        if (group && (group->warps++ == 0 || comes_before(&seen.warp, &group->first)))
-            group->first = seen.warp;
+        add_warp(walk, &seen);
     }
     return found;
 }
@@ -201,7 +232,7 @@ static unsigned read_block(const struct walk *walk, const struct block_row *bloc
 /* Returns the one running grid that can hold the instruction, if there is just one. */
 static const struct dump_grid *likeliest_grid(const struct walk *walk, uint64_t pc) {
     struct cubin_function faulting;
-    find_function(walk, pc, &faulting);
+    modules_find_function(walk->modules, pc, &faulting);
 
     const struct dump_grid *only = NULL;
     GHashTableIter each;
@@ -209,7 +240,7 @@ static const struct dump_grid *likeliest_grid(const struct walk *walk, uint64_t 
     for (void *item; g_hash_table_iter_next(&each, NULL, &item);) {
         const struct dump_grid *grid = item;
         struct cubin_function running;
-        find_function(walk, grid->entry, &running);
+        modules_find_function(walk->modules, grid->entry, &running);
         if (faulting.kernel && faulting.kernel == running.kernel) {
             if (only)
                 return NULL;
@@ -237,7 +268,7 @@ static void read_sms(const struct walk *walk) {
     /* Exceptions whose warps had ended come last, to join any group that still has its warps. */
     for (unsigned i = 0; i < orphans->len; i++) {
         sm = g_array_index(orphans, struct sm_row, i);
-        struct warp_state seen = {.lane.exception = sm.exception};
+        struct warp_state seen = {.lane.exception = sm.exception, .barrier = -1};
         if (sm.error_pc_valid) {
             seen.pc = sm.error_pc;
             seen.pc_is_exact = true;
@@ -247,19 +278,18 @@ static void read_sms(const struct walk *walk) {
     }
 }
 
-static void open_cubins(struct walk *walk, const struct table *contexts) {
-    for (size_t i = 0; i < contexts->rows; i++) {
-        struct table modules = tables_find(walk->tables, TABLE_MODULES, contexts, i);
-        for (size_t j = 0; j < modules.rows; j++) {
-            struct table image = tables_find(walk->tables, TABLE_CUBIN, &modules, j);
-            cubin *opened = image.size > 0 ? cubin_open(image.bytes, image.size) : NULL;
-            if (opened)
-                g_ptr_array_add(walk->cubins, opened);
+static void find_windows(const struct table *contexts, uint64_t id, struct dump_grid *grid) {
+    struct context_row row;
+    for (size_t i = 0; i < DUMP_MOST_GROUPS && table_read(contexts, i, &row, sizeof row); i++) {
+        if (row.id == id) {
+            grid->shared_window = row.shared_window;
+            grid->local_window = row.local_window;
         }
     }
 }
 
-static void read_grids(struct walk *walk, const struct table *grids, dump *self) {
+static void read_grids(struct walk *walk, const struct table *grids, const struct table *contexts,
+                       dump *self) {
     struct grid_row row;
     for (size_t i = 0; i < DUMP_MOST_GROUPS && table_read(grids, i, &row, sizeof row); i++) {
         struct table parameters = tables_find(walk->tables, TABLE_PARAMETERS, grids, i);
@@ -268,19 +298,39 @@ static void read_grids(struct walk *walk, const struct table *grids, dump *self)
             .id = row.id,
             .entry = row.entry,
             .launched_by_gpu = row.launched_by_gpu,
+            .has_clusters = (row.cluster_size[0] | row.cluster_size[1] | row.cluster_size[2]) > 1,
             .parameters = g_bytes_new(parameters.bytes, parameters.size),
         };
         memcpy(grid->grid_size, row.grid_size, sizeof row.grid_size);
         memcpy(grid->block_size, row.block_size, sizeof row.block_size);
+        find_windows(contexts, row.context, grid);
         g_ptr_array_add(self->grids, grid);
         g_hash_table_insert(walk->grids, &grid->id, grid);
     }
 }
 
+static void explain_faults(const struct walk *walk) {
+    for (unsigned i = 0; i < walk->groups->len; i++) {
+        const GArray *earliest = g_hash_table_lookup(walk->earliest, walk->groups->pdata[i]);
+        if (earliest)
+            fault_explain(walk->groups->pdata[i], walk->modules, earliest);
+    }
+}
+
+static void close_walk(struct walk *walk) {
+    g_hash_table_unref(walk->earliest);
+    g_hash_table_unref(walk->grids);
+    g_hash_table_unref(walk->barriers);
+    modules_close(walk->modules);
+}
+
 static void read_devices(const tables *all, bool faults_only, dump *self) {
+    int64_t budget = CODE_BUDGET;
     struct table devices = tables_find(all, TABLE_DEVICES, NULL, 0);
     struct device_row device;
     for (size_t i = 0; table_read(&devices, i, &device, sizeof device); i++) {
+        struct table contexts = tables_find(all, TABLE_CONTEXTS, &devices, i);
+        struct table grids = tables_find(all, TABLE_GRIDS, &devices, i);
         struct walk walk = {
             .tables = all,
             .groups = self->groups,
@@ -289,16 +339,15 @@ static void read_devices(const tables *all, bool faults_only, dump *self) {
             .name = tables_string(all, device.name),
             .instruction_size = MAX(device.instruction_size, 1),
             .sms = tables_find(all, TABLE_SMS, &devices, i),
-            .cubins = g_ptr_array_new_with_free_func((GDestroyNotify)cubin_close),
+            .modules = modules_open(all, &contexts, 10 * device.major + device.minor, &budget),
+            .barriers = barriers_new(),
             .grids = g_hash_table_new(g_int64_hash, g_int64_equal),
+            .earliest = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
         };
-        struct table contexts = tables_find(all, TABLE_CONTEXTS, &devices, i);
-        struct table grids = tables_find(all, TABLE_GRIDS, &devices, i);
-        open_cubins(&walk, &contexts);
-        read_grids(&walk, &grids, self);
+        read_grids(&walk, &grids, &contexts, self);
         read_sms(&walk);
-        g_hash_table_unref(walk.grids);
-        g_ptr_array_unref(walk.cubins);
+        explain_faults(&walk);
+        close_walk(&walk);
     }
 }
 

@@ -39,7 +39,7 @@ struct dump_grid {
     uint64_t id; /* counts the launches of its process, from 1 */
     uint64_t entry;
     uint32_t grid_size[3], block_size[3];
-    bool launched_by_gpu;
+    bool launched_by_gpu, has_clusters;
     GBytes *parameters;
     /* A block's shared memory ends at this address of the shared space. 0 if not known. */
     uint32_t shared_size;

@@ -77,7 +77,7 @@ static bool index_sections(tables *self, char *bytes, size_t size, GError **erro
                       header.sh_entsize,
                       header.sh_entsize ? header.sh_size / header.sh_entsize : 0},
         };
-        if (entry.type >= TABLE_CUBIN && entry.type <= TABLE_PARAMETERS)
+        if (entry.type >= TABLE_REGISTERS && entry.type <= TABLE_UNIFORM_PREDICATES)
             g_array_append_val(self->entries, entry);
     }
     g_array_sort(self->entries, compare_entries);

@@ -1,0 +1,44 @@
+"""The tool that prints the readers' facts, and the GPU code that it is tried on."""
+
+import json
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import disassembly
+import pytest
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(scope="session")
+def access_tool(build, cure):
+    """Returns a function that runs access-tool, and returns the JSON of each line."""
+
+    def run(*arguments, **options):
+        command = [*cure.command[:-1], build / "tests/bin/access-tool", *map(str, arguments)]
+        printed = subprocess.check_output(command, text=True, timeout=120, **options)
+        return [json.loads(line) for line in printed.splitlines()]
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def disassembled(need, nvcc, nvidia, tmp_path_factory):
+    """Returns a function that compiles a file of this folder, and returns its instructions."""
+    folder = tmp_path_factory.mktemp("cubins")
+
+    @cache
+    def run(source, architecture):
+        old = architecture == "70"
+        compiler = need(shutil.which(nvidia / "doctor-12/bin/nvcc"), "nvcc 12") if old else nvcc
+        prefix = nvidia / ("access-12" if old else "access-13")
+        nvdisasm = need(shutil.which(prefix / "bin/nvdisasm"), "nvdisasm")
+        cubin = folder / f"{source}-{architecture}.cubin"
+        options = [f"-arch=sm_{architecture}", "-cubin", "-lineinfo", "-w"]
+        subprocess.run([compiler, *options, "-o", cubin, HERE / source], check=True)
+        listing = subprocess.check_output([nvdisasm, "-c", "-g", "-hex", "-ndf", cubin], text=True)
+        return disassembly.parse(listing)
+
+    return run

@@ -1,0 +1,59 @@
+"""The decoder of GPU instructions, against nvdisasm."""
+
+import random
+
+import disassembly
+import pytest
+
+ARCHITECTURES = ["70", "75", "80", "86", "89", "90a", "100", "103", "110", "120", "121"]
+# One for each set of encodings, since the library takes long to compile.
+LIBRARY_ARCHITECTURES = ["70", "80", "90a", "100", "120"]
+
+# For these the decoder claims the most that they can write.
+OVERSTATED = ("TEX", "TLD", "R2P")
+
+
+def mismatches(each, decoded):
+    """Returns the fields in which the decoder differs from nvdisasm. Unknown is no mismatch."""
+    expected = disassembly.fields(each) | {"guard": disassembly.operand(each.guard)}
+    if decoded["operation"] == "branch" and decoded["p"] is None:
+        del expected["guard"]
+    if "operation" not in expected and decoded["operation"] not in ("move", "special"):
+        expected["operation"] = "other"
+    wrong = {}
+    for name, right in expected.items():
+        found = decoded.get(name)
+        if name in "abc" and isinstance(found, int):
+            found %= 2**32
+        if found is not None and found != right and (found, right) != (0, "-0"):
+            wrong[name] = (found, right)
+    found, right = set(decoded["writes"]), disassembly.writes(each)
+    if not (found >= right if each.name in OVERSTATED else found == right):
+        wrong["writes"] = (found, right)
+    return wrong
+
+
+def compare(access_tool, folder, instructions, architecture):
+    distinct = list({each.code[:13]: each for each in instructions}.values())
+    (folder / "code").write_bytes(b"".join(each.code for each in distinct))
+    decoded = access_tool("decode", architecture.rstrip("a"), folder / "code")
+    pairs = zip(distinct, decoded, strict=True)
+    return {each.text: wrong for each, found in pairs if (wrong := mismatches(each, found))}
+
+
+@pytest.mark.parametrize(
+    ("source", "architecture"),
+    [(source, each) for source in ("kernels.cu", "instructions.cu") for each in ARCHITECTURES]
+    + [("library.cu", each) for each in LIBRARY_ARCHITECTURES],
+)
+def test_agrees_with_nvdisasm(access_tool, disassembled, tmp_path, source, architecture):
+    instructions = disassembled(source, architecture)
+    assert len(instructions) > 1000
+    assert compare(access_tool, tmp_path, instructions, architecture) == {}
+
+
+@pytest.mark.parametrize("architecture", [0, 61, 130])
+def test_knows_nothing_of_other_architectures(access_tool, tmp_path, architecture):
+    (tmp_path / "code").write_bytes(random.Random(1).randbytes(16 * 2000))
+    decoded = access_tool("decode", architecture, tmp_path / "code")
+    assert {each["operation"] for each in decoded} == {"unknown"}
