@@ -118,7 +118,9 @@ def result_count(each):
     """Returns how many of the first operands are written."""
     if each.name in ("BAR", "BRA", "BRX", "CALL", "EXIT", "NANOSLEEP", "RET", "WARPSYNC", "BREAK"):
         return 0
-    if each.name.endswith(("SETP", "SETP2", "PLOP3")) or each.name == "ELECT" or each.has("256"):
+    if each.name.endswith(("SETP", "SETP2", "PLOP3")) or each.name == "ELECT":
+        return 2
+    if each.name == "LDG" and each.has("256"):
         return 2
     if each.name.startswith("VOTE"):
         return len(each.operands) - 1

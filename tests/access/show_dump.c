@@ -7,15 +7,14 @@ json_t *show_access(enum access_kind kind, enum access_space space, unsigned siz
                      kind == ACCESS_UNKNOWN ? NULL : spaces[space], "size", size);
 }
 
-static json_t *show_numbers(const uint32_t *numbers, unsigned count) {
+json_t *show_numbers(const uint32_t *numbers, unsigned count) {
     json_t *shown = json_array();
     for (unsigned i = 0; i < count; i++)
         json_array_append_new(shown, json_integer(numbers[i]));
     return shown;
 }
 
-/* An address with its top bit set comes out negative. */
-static json_t *number_if(bool known, uint64_t number) {
+json_t *show_number_if(bool known, uint64_t number) {
     return known ? json_integer((json_int_t)number) : json_null();
 }
 
@@ -26,8 +25,8 @@ static json_t *show_lanes(const GArray *lanes) {
         json_array_append_new(shown,
                               json_pack("{so so so so}", "block", show_numbers(lane->block, 3),
                                         "thread", show_numbers(lane->thread, 3), "address",
-                                        number_if(true, lane->address), "unwrapped",
-                                        number_if(lane->wrapped, lane->unwrapped)));
+                                        show_number_if(true, lane->address), "unwrapped",
+                                        show_number_if(lane->wrapped, lane->unwrapped)));
     }
     return shown;
 }
@@ -50,14 +49,14 @@ static json_t *show_group(const struct warp_group *group) {
     json_object_update_new(
         shown, json_pack("{ss? si si so so so sb sb so sb sb so so so}", "kernel", group->kernel,
                          "exception", group->exception, "warps", group->warps, "lines", lines,
-                         "origin", number_if(access->has_origin, access->origin), "candidates",
+                         "origin", show_number_if(access->has_origin, access->origin), "candidates",
                          show_numbers(access->candidates, access->candidate_count), "narrow_offset",
                          access->narrow_offset, "from_memory", access->from_memory, "lanes",
                          show_lanes(access->lanes), "lanes_complete", access->lanes_complete,
                          "stack_overflow", group->stack_overflow, "barrier",
-                         number_if(group->at_barrier, group->barrier), "parameter_names",
+                         show_number_if(group->at_barrier, group->barrier), "parameter_names",
                          show_names(group->parameter_names), "shared_size",
-                         number_if(group->grid, group->grid ? group->grid->shared_size : 0)));
+                         show_number_if(group->grid, group->grid ? group->grid->shared_size : 0)));
     return shown;
 }
 

@@ -23,6 +23,11 @@ struct address_terms {
 bool origin_find_terms(const routine *code, const values *graph, value address,
                        struct address_terms *terms);
 
+/* Tells whether the pointer can only have been loaded from memory. */
+static inline bool origin_is_loaded(const struct address_terms *terms) {
+    return terms->count == 0 && terms->loaded && !terms->other;
+}
+
 /* Returns the term that is proved to be the pointer, or NULL. Among several, that takes the values
  * of the parameters, which may be NULL, and any address that is known to be the GPU's. */
 const struct parameter_term *origin_choose(const struct address_terms *terms, GBytes *parameters,

@@ -40,7 +40,7 @@ static void set_origin(struct warp_group *group, const struct address_terms *ter
     const struct parameter_term *chosen = choose_origin(group, terms);
     access->has_origin = chosen != NULL;
     access->origin = chosen ? chosen->offset : 0;
-    access->from_memory = terms->count == 0 && terms->loaded && !terms->other;
+    access->from_memory = origin_is_loaded(terms);
     for (unsigned i = 0; i < terms->count && !chosen; i++)
         if (terms->parameters[i].always)
             access->candidates[access->candidate_count++] = terms->parameters[i].offset;
