@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HEADER = struct.Struct("<IIQQQQIIQQ")
+# With more sections than this, the first one's header holds their count.
+MOST_SECTIONS, TOO_MANY = 0xFF00, 0xFFFF
 USER = 0x80000000
 CUBIN, CALLS, DEVICES, CONTEXTS, SMS, GRIDS, BLOCKS, WARPS, LANES, MODULES = range(
     USER + 7, USER + 17
@@ -37,6 +39,8 @@ class Dump:
         self.header = data[:64]
         (start,) = struct.unpack_from("<Q", data, 0x28)
         count, names = struct.unpack_from("<HH", data, 0x3C)
+        first = HEADER.unpack_from(data, start)
+        count, names = count or first[5], first[6] if names == TOO_MANY else names
         headers = [HEADER.unpack_from(data, start + HEADER.size * i) for i in range(count)]
         sections = []
         for name, kind, _, _, offset, size, _, row, _, row_size in headers:
@@ -55,7 +59,10 @@ class Dump:
         sections = [*self.sections, names]
         names.data = b"\0" + b"".join(section.name.encode() + b"\0" for section in sections)
         number = {section: i + 1 for i, section in enumerate(sections)}
-        body, table, name = bytearray(self.header), bytes(HEADER.size), 1
+        counts = (len(sections) + 1, len(sections))
+        extended = counts[0] >= MOST_SECTIONS
+        first = HEADER.pack(0, 0, 0, 0, 0, *(counts if extended else (0, 0)), 0, 0, 0)
+        body, table, name = bytearray(self.header), bytearray(first), 1
         for s in sections:
             link = number.get(s.owner, 0)
             table += HEADER.pack(
@@ -64,8 +71,8 @@ class Dump:
             name += len(s.name) + 1
             body += s.data
         struct.pack_into("<Q", body, 0x28, len(body))
-        struct.pack_into("<HH", body, 0x3C, len(sections) + 1, len(sections))
-        return bytes(body) + table
+        struct.pack_into("<HH", body, 0x3C, *((0, TOO_MANY) if extended else counts))
+        return bytes(body + table)
 
 
 def make_fixture(data, source):

@@ -104,7 +104,6 @@ static void set_lanes(struct warp_group *group, const struct code_place *place,
 static void follow_address(struct warp_group *group, struct code_place *place,
                            const GArray *warps) {
     struct address_source source;
-    place->site.never_completed = is_unmapped(group->exception);
     if (address_find_source(&place->site, &source)) {
         set_origin(group, &source.terms);
         group->access.narrow_offset = source.narrow_offset;
