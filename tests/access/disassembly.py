@@ -141,7 +141,9 @@ def result_width(each):
         return min(-(-size_of(each) // 4), 4)
     if each.name in ("CS2R", "CS2UR"):
         return 1 if each.has("32") else 2
-    if each.name in ("HMMA", "HGMMA"):
+    if each.name == "HGMMA":
+        return int(each.modifiers[0].split("x")[1]) // 2
+    if each.name == "HMMA":
         return 4 if each.has("F32") and not each.has("884") else 2
     pair = {
         "F2F": types[:1] == ["F64"],
@@ -166,7 +168,13 @@ def writes(each):
 
 ORDERS = ["F", "LT", "EQ", "LE", "GT", "NE", "GE", "T"]
 COMBINATIONS = {"AND": 0xC0, "OR": 0xFC, "XOR": 0x3C}
-SPECIALS = {"SR_LANEID": 0} | {
+DIVISION_STEPS = {
+    "I2F.RP": "to_float",
+    "I2F.U32.RP": "to_float",
+    "MUFU.RCP": "reciprocal",
+    "F2I.FTZ.U32.TRUNC.NTZ": "to_integer",
+}
+SPECIALS = {"SR_LANEID": 0, "SR_LMEMHIOFF": 0x37} | {
     f"SR_{name}.{axis}": first + i
     for name, first in (("TID", 0x21), ("CTAID", 0x25))
     for i, axis in enumerate("XYZ")
@@ -192,6 +200,10 @@ def signature(each):
         (table,) = (COMBINATIONS[key] for key in each.modifiers if key in COMBINATIONS)
         flags = {"detail": ORDERS.index(each.modifiers[0]), "table": table, "wide": wide}
         return "compare", "a b p q", flags | {"signed": signed, "continues": each.has("EX")}
+    if name == "SGXT" and "0x" in each.operands[-1]:
+        return "extract", "a detail", {"signed": signed}
+    if step := DIVISION_STEPS.get(".".join([name, *each.modifiers])):
+        return None if each.operands[1][0] in "-|" or "R" not in each.operands[1] else (step, "b", {})
     if each.has("16x2", "S16x2", "U16x2"):
         return None
     return {
@@ -239,6 +251,9 @@ def fields(each):
         return constant_load(each)
     if each.name in ("S2R", "S2UR") and each.operands[1] in SPECIALS:
         return {"operation": "special", "detail": SPECIALS[each.operands[1]]}
+    if each.name in ("P2R", "R2P") and "0x" in each.operands[-1] and ".B" not in each.text:
+        source, mask = map(operand, each.operands[-2:])
+        return {"operation": "pack" if each.name == "P2R" else "unpack", "a": source, "b": mask}
     if known := signature(each):
         operation, names, flags = known
         sources = [text for text in each.operands[result_count(each) :] if "@" not in text]

@@ -509,6 +509,7 @@ KERNEL shared_misaligned(float *out, int skew) {
 }
 KERNEL local_load(const int *index, float *out) {
     float own[64];
+#pragma unroll 1
     for (int i = 0; i < 64; i++)
         own[i] = out[i];
     int at = index[THREAD];
@@ -516,7 +517,10 @@ KERNEL local_load(const int *index, float *out) {
     out[THREAD] = value;
 }
 KERNEL local_store(const int *index, float *out, int read) {
-    float own[64] = {};
+    float own[64];
+#pragma unroll 1
+    for (int i = 0; i < 64; i++)
+        own[i] = out[i];
     int at = index[THREAD];
     *AT_LOCAL(own + at) = 1; // local_store: store local 4 none
     out[THREAD] = own[read];

@@ -11,6 +11,8 @@ LIBRARY_ARCHITECTURES = ["70", "80", "90a", "100", "120"]
 
 # For these the decoder claims the most that they can write.
 OVERSTATED = ("TEX", "TLD", "R2P")
+# These also stand for variants whose operands nvdisasm prints in other terms, such as floats.
+UNCHECKED = ("move", "special", "to_float", "reciprocal")
 
 
 def mismatches(each, decoded):
@@ -18,7 +20,7 @@ def mismatches(each, decoded):
     expected = disassembly.fields(each) | {"guard": disassembly.operand(each.guard)}
     if decoded["operation"] == "branch" and decoded["p"] is None:
         del expected["guard"]
-    if "operation" not in expected and decoded["operation"] not in ("move", "special"):
+    if "operation" not in expected and decoded["operation"] not in UNCHECKED:
         expected["operation"] = "other"
     wrong = {}
     for name, right in expected.items():

@@ -17,6 +17,7 @@ USER = 0x80000000
 CUBIN, CALLS, DEVICES, CONTEXTS, SMS, GRIDS, BLOCKS, WARPS, LANES, MODULES = range(
     USER + 7, USER + 17
 )
+PARAMETERS = USER + 18
 REGISTERS = {USER + number for number in (3, 5, 17, 19, 20, 23)}
 
 
@@ -75,12 +76,12 @@ class Dump:
         return bytes(body + table)
 
 
-def make_fixture(data, source):
+def make_fixture(data, source, registers=False):
     dump = Dump(data)
     dump.sections = [
         section
         for section in dump.sections
-        if section.type not in REGISTERS
+        if (registers or section.type not in REGISTERS)
         and (section.data or section.type not in (BLOCKS, CALLS))
         and (section.type != CUBIN or source.encode() in section.data)
     ]

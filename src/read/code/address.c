@@ -74,7 +74,7 @@ static bool follow_to_thread(const struct access_site *site, const struct stoppe
         .start = site->index + 1,
         .initial = &state,
         .mark = NOWHERE,
-        .busy = site->never_completed ? access->signals : 0,
+        .busy = site->faulted ? access->signals : 0,
         .stops = {{.index = NOWHERE}, {.index = thread->index}},
     };
     bool followed = paths_follow(found->graph, &found->after);
@@ -123,7 +123,8 @@ static struct thread_access conclude(const routine *code, const struct access_va
         return (struct thread_access){.verdict = THREAD_ABSENT};
     if (!values_known(graph, found->made) || !values_known(graph, found->address))
         return (struct thread_access){.verdict = THREAD_UNKNOWN};
-    struct thread_access proved = {THREAD_PROVED, .address = values_at(graph, found->address)->number};
+    struct thread_access proved = {THREAD_PROVED,
+                                   .address = values_at(graph, found->address)->number};
     proved.wrapped = overflow_happened(graph, found->address, &proved.unwrapped);
     if (!origin_find_terms(code, graph, found->address, &proved.terms))
         proved.terms = (struct address_terms){.other = true};
@@ -152,5 +153,6 @@ struct thread_access address_find(const struct access_site *site,
         return unknown;
     if (!may_leave && !use_registers(site->code, thread, &found))
         return (struct thread_access){.verdict = THREAD_CONTRADICTED};
+    solve_divisions(graph);
     return conclude(site->code, &found);
 }

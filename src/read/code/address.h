@@ -10,7 +10,7 @@ struct access_site {
     uint32_t index;          /* of an OP_MEMORY */
     uint32_t function_start; /* of the innermost function that holds it */
     bool in_kernel;          /* that function is the kernel itself */
-    bool never_completed;    /* so no thread has got past an instruction that awaits its result */
+    bool faulted; /* so the warp was stopped before anything that awaits the result could run */
 };
 
 /* What the code alone says, for any thread. */

@@ -36,7 +36,8 @@ static void read_operands(const struct encoding *bits, unsigned present, unsigne
     struct operand second = slot_b(bits);
     struct operand third = encoding_register(bits, AT_C, bits->uniform);
     first.negated = negatable & A && encoding_bit(bits, NEGATES_A);
-    second.negated = negatable & (swapped ? C : B) && !has_number && encoding_bit(bits, NEGATES_SLOT_B);
+    second.negated =
+        negatable & (swapped ? C : B) && !has_number && encoding_bit(bits, NEGATES_SLOT_B);
     third.negated = negatable & (swapped ? B : C) && encoding_bit(bits, NEGATES_SLOT_C);
 
     if (present & A)
@@ -270,4 +271,61 @@ void decode_predicates(const struct encoding *bits, struct instruction *out) {
     out->c = encoding_predicate(bits, AT_R, bits->uniform || encoding_bit(bits, 67));
     out->detail = encoding_field(bits, 64, 3) | encoding_field(bits, 72, 5) << 3;
     out->table = encoding_field(bits, AT_RESULT, 8);
+}
+
+void decode_extract(const struct encoding *bits, struct instruction *out) {
+    read_operands(bits, A | B, 0, out);
+    if (out->b.kind != OPERAND_NUMBER || out->b.number < 1 || out->b.number > 31)
+        return;
+    out->operation = OP_EXTRACT;
+    out->is_signed = encoding_bit(bits, 73);
+    out->detail = out->b.number;
+}
+
+/* Tells whether a fixed mask names only P0 to P6, for the lowest byte of a plain register. */
+static bool has_plain_mask(const struct encoding *bits) {
+    return !bits->uniform && encoding_form(bits) == FORM_B_NUMBER &&
+           encoding_field(bits, AT_B, 32) >> PREDICATE_COUNT == 0 &&
+           encoding_field(bits, 76, 2) == 0;
+}
+
+void decode_pack(const struct encoding *bits, struct instruction *out) {
+    read_operands(bits, A | B, 0, out);
+    if (has_plain_mask(bits))
+        out->operation = OP_PACK;
+}
+
+void decode_unpack(const struct encoding *bits, struct instruction *out) {
+    read_operands(bits, A | B, 0, out);
+    out->writes[TO_PREDICATE] = (struct register_range){
+        bits->uniform ? FIRST_UNIFORM_PREDICATE : FIRST_PREDICATE, PREDICATE_COUNT};
+    if (has_plain_mask(bits))
+        out->operation = OP_UNPACK;
+}
+
+/* Only the variants that a division uses are told apart from other floating point. */
+static void read_division_step(const struct encoding *bits, enum operation step, bool is_step,
+                               struct instruction *out) {
+    read_operands(bits, B, 0, out);
+    if (is_step && (out->b.kind == OPERAND_NUMBER || encoding_field(bits, 62, 2) == 0))
+        out->operation = step;
+}
+
+void decode_to_float(const struct encoding *bits, struct instruction *out) {
+    enum { WORD_ROUNDED_UP = 0x2090, SIGNED = 4 };
+    decode_conversion(bits, out);
+    read_division_step(bits, OP_TO_FLOAT,
+                       (encoding_field(bits, 72, 16) | SIGNED) == (WORD_ROUNDED_UP | SIGNED), out);
+}
+
+void decode_reciprocal(const struct encoding *bits, struct instruction *out) {
+    enum { RECIPROCAL = 0x10 };
+    read_division_step(bits, OP_RECIPROCAL, encoding_field(bits, 72, 16) == RECIPROCAL, out);
+}
+
+void decode_to_integer(const struct encoding *bits, struct instruction *out) {
+    enum { UNSIGNED_WORD_TRUNCATED = 0x21f0 };
+    decode_conversion(bits, out);
+    read_division_step(bits, OP_TO_INTEGER, encoding_field(bits, 72, 16) == UNSIGNED_WORD_TRUNCATED,
+                       out);
 }

@@ -79,18 +79,6 @@ void decode_conversion(const struct encoding *bits, struct instruction *out) {
     set_result_count(bits, encoding_field(bits, 75, 2) == TO_64_BITS ? 2 : 1, out);
 }
 
-/* A mask says which it writes. This claims all from its lowest bit to its highest. */
-void decode_to_predicates(const struct encoding *bits, struct instruction *out) {
-    enum { ALL = 0x7f };
-    unsigned mask = encoding_form(bits) == FORM_B_NUMBER ? encoding_field(bits, AT_B, 7) : ALL;
-    if (mask == 0)
-        return;
-    unsigned first = (unsigned)__builtin_ctz(mask);
-    out->writes[TO_PREDICATE] = (struct register_range){
-        (bits->uniform ? FIRST_UNIFORM_PREDICATE : FIRST_PREDICATE) + first,
-        32 - (unsigned)__builtin_clz(mask) - first};
-}
-
 void decode_matrix(const struct encoding *bits, struct instruction *out) {
     set_result_count(bits, encoding_bit(bits, 76) ? 4 : 2, out);
 }

@@ -10,7 +10,7 @@ struct execution {
     const struct operand_reader *reader;
     const struct instruction *each;
     values *graph;
-    value words[MOST_WORDS], predicates[2];
+    value words[MOST_WORDS], predicates[PREDICATE_COUNT];
 };
 
 static value word(const struct execution *self, struct operand operand) {
@@ -72,22 +72,27 @@ static void run_move(struct execution *self) {
     set_result(self, whole(self, self->each->b));
 }
 
+static void derive(struct execution *self, enum value_kind kind, value from) {
+    set_result(self, values_add(self->graph, (struct value_node){kind, 32, .a = from}));
+}
+
 static void run_any_lane(struct execution *self) {
-    set_result(self, values_add(self->graph, (struct value_node){VALUE_ANY_LANE, 32,
-                                                                 .a = word(self, self->each->a)}));
+    derive(self, VALUE_ANY_LANE, word(self, self->each->a));
 }
 
 static void run_special(struct execution *self) {
     set_result(self, operand_special(self->reader, self->each->detail));
 }
 
-/* Takes one or two bytes out of a word, as a byte permutation does. */
-static value extract(const struct execution *self, value from, unsigned first) {
-    unsigned last = first + self->each->detail - 1;
-    unsigned filler = self->each->is_signed ? last | 8 : 4;
-    unsigned selector = first | (last > first ? last : filler) << 4 | filler << 8 | filler << 12;
-    return values_add(self->graph,
-                      (struct value_node){VALUE_PERMUTE, 32, .a = from, literal(self, selector)});
+/* Returns `count` bits of a word, from bit `first` on, signed if the instruction is. */
+static value extract(const struct execution *self, value from, unsigned first, unsigned count) {
+    value top = shifted(self, VALUE_SHIFT_LEFT, from, literal(self, 64 - first - count));
+    return values_low(self->graph,
+                      shifted(self, VALUE_SHIFT_RIGHT, top, literal(self, 64 - count)));
+}
+
+static void run_extract(struct execution *self) {
+    set_result(self, extract(self, word(self, self->each->a), 0, self->each->detail));
 }
 
 static void run_constant(struct execution *self) {
@@ -102,7 +107,7 @@ static void run_constant(struct execution *self) {
     for (unsigned i = 0; i < each->writes[TO_RESULT].count; i++, at.number += 4)
         self->words[i] = word(self, at);
     if (each->detail < 4 && self->words[0] != NONE)
-        self->words[0] = extract(self, self->words[0], byte);
+        self->words[0] = extract(self, self->words[0], 8 * byte, 8 * each->detail);
 }
 
 static void run_add(struct execution *self) {
@@ -120,12 +125,31 @@ static void run_add(struct execution *self) {
         set_carries(self, sum);
 }
 
-static void run_shift_add(struct execution *self) {
+/* For a signed word, the upper words of x and of 2x are the same, and the compiler writes 2x for
+ * both. They differ once x is taken to be wider, so find out from the carry which one is meant. */
+static value upper_of_doubled(const struct execution *self, value a) {
+    value carry = predicate(self, self->each->p);
+    const struct value_node *test = values_at(self->graph, carry);
+    uint64_t times = test->kind == VALUE_COMPARE ? values_times_in(self->graph, test->a, a) : 0;
+    if (times != 1 && times != 2)
+        return extract(self, a, 31, 1);
+    value extended = values_extend(self->graph, a, true);
+    return half(self, shifted(self, VALUE_SHIFT_LEFT, extended, literal(self, times - 1)));
+}
+
+static value shifted_part(const struct execution *self) {
     const struct instruction *each = self->each;
     value a = word(self, each->a);
+    if (each->is_signed && each->detail == 1)
+        return upper_of_doubled(self, a);
     value source = each->is_signed ? values_extend(self->graph, a, true)
                                    : values_pair(self->graph, a, word(self, each->c));
-    value part = half(self, shifted(self, VALUE_SHIFT_LEFT, source, literal(self, each->detail)));
+    return half(self, shifted(self, VALUE_SHIFT_LEFT, source, literal(self, each->detail)));
+}
+
+static void run_shift_add(struct execution *self) {
+    const struct instruction *each = self->each;
+    value part = shifted_part(self);
     value first = term(self, part, each->a.negated, 32);
     value second = term(self, word(self, each->b), each->b.negated, 32);
     value sum = plus_carries(self, values_sum(self->graph, first, second));
@@ -184,7 +208,8 @@ static void run_logic(struct execution *self) {
     value result = values_logic(self->graph, 32, each->detail, a, b, word(self, each->c));
     set_result(self, result);
     if (each->writes[TO_PREDICATE].count)
-        self->predicates[0] = combine(self, values_compare(self->graph, ORDER_GREATER, result, ZERO));
+        self->predicates[0] =
+            combine(self, values_compare(self->graph, ORDER_GREATER, result, ZERO));
 }
 
 static void run_permute(struct execution *self) {
@@ -262,6 +287,54 @@ static void run_predicates(struct execution *self) {
     self->predicates[1] = values_logic(self->graph, 1, each->table, a, b, c);
 }
 
+static value predicate_numbered(const struct execution *self, unsigned number) {
+    return predicate(self,
+                     (struct operand){.kind = OPERAND_REGISTER, .index = FIRST_PREDICATE + number});
+}
+
+static void run_pack(struct execution *self) {
+    uint32_t mask = self->each->b.number;
+    value packed = values_logic(self->graph, 32, TABLE_A & TABLE_B, word(self, self->each->a),
+                                literal(self, ~mask), ZERO);
+    for (unsigned i = 0; i < PREDICATE_COUNT; i++) {
+        value bit = literal(self, mask & 1U << i);
+        packed = values_sum(self->graph, packed,
+                            values_product(self->graph, predicate_numbered(self, i), bit));
+    }
+    set_result(self, packed);
+}
+
+static void run_unpack(struct execution *self) {
+    value packed = word(self, self->each->a);
+    for (unsigned i = 0; i < PREDICATE_COUNT; i++)
+        self->predicates[i] =
+            self->each->b.number >> i & 1
+                ? values_compare(self->graph, ORDER_GREATER, extract(self, packed, i, 1), ZERO)
+                : self->reader->state->of[FIRST_PREDICATE + i];
+}
+
+static void run_to_float(struct execution *self) {
+    derive(self, VALUE_FLOAT, word(self, self->each->b));
+}
+
+static void run_reciprocal(struct execution *self) {
+    derive(self, VALUE_RECIPROCAL, word(self, self->each->b));
+}
+
+/* A division adds 32 to the exponent of the reciprocal, and takes 2 from its last place. */
+static void run_to_integer(struct execution *self) {
+    enum { SCALING = (32 << 23) - 2 };
+    value scaled = word(self, self->each->b);
+    const struct value_node *low = values_at(self->graph, scaled);
+    const struct value_node *sum = values_at(self->graph, low->a);
+    const struct value_node *reciprocal = values_at(self->graph, sum->a);
+    const struct value_node *divisor = values_at(self->graph, reciprocal->a);
+    if (low->kind == VALUE_LOW && sum->kind == VALUE_ADD &&
+        values_is(self->graph, sum->b, SCALING) && reciprocal->kind == VALUE_RECIPROCAL &&
+        divisor->kind == VALUE_FLOAT)
+        derive(self, VALUE_INVERSE, divisor->a);
+}
+
 /* Local memory holds the compiler's copies of registers and parameters, not the user's data. */
 static void run_memory(struct execution *self) {
     unsigned count = MIN(self->each->writes[TO_RESULT].count, MOST_WORDS);
@@ -286,6 +359,12 @@ static void (*const runners[OP_EXIT + 1])(struct execution *) = {
     [OP_ABSOLUTE] = run_absolute,
     [OP_COMPARE] = run_compare,
     [OP_PREDICATES] = run_predicates,
+    [OP_EXTRACT] = run_extract,
+    [OP_PACK] = run_pack,
+    [OP_UNPACK] = run_unpack,
+    [OP_TO_FLOAT] = run_to_float,
+    [OP_RECIPROCAL] = run_reciprocal,
+    [OP_TO_INTEGER] = run_to_integer,
     [OP_MEMORY] = run_memory,
 };
 
@@ -312,12 +391,14 @@ static void assign(const struct execution *self, struct thread_state *state, uns
 static value result_for(const struct execution *self, unsigned write, unsigned offset) {
     if (write == TO_RESULT)
         return offset < MOST_WORDS ? self->words[offset] : NONE;
-    return write == TO_SECOND_RESULT || offset > 0 ? NONE : self->predicates[write - TO_PREDICATE];
+    return write == TO_SECOND_RESULT ? NONE : self->predicates[write - TO_PREDICATE + offset];
 }
 
 void execute_instruction(const struct operand_reader *reader, const struct instruction *each,
                          struct thread_state *state) {
-    struct execution self = {reader, each, reader->graph, {NONE, NONE, NONE, NONE}, {NONE, NONE}};
+    struct execution self = {.reader = reader, .each = each, .graph = reader->graph};
+    for (unsigned i = 0; i < PREDICATE_COUNT; i++)
+        self.words[i % MOST_WORDS] = self.predicates[i] = NONE;
     if (runners[each->operation] && !values_is(self.graph, reader->guard, 0))
         runners[each->operation](&self);
     for (unsigned i = 0; i < WRITE_COUNT; i++)

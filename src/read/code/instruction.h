@@ -16,6 +16,7 @@ enum {
     FIRST_PREDICATE = 512,
     FIRST_UNIFORM_PREDICATE = 520,
     REGISTER_COUNT = 528,
+    PREDICATE_COUNT = 7, /* in each file, without the one that is always true */
     STACK_POINTER = 1,
 };
 
@@ -38,8 +39,16 @@ enum operation {
     OP_SELECT,        /* p ? a : b */
     OP_LIMIT,         /* p ? min(a + c, b) : max(a + c, b) */
     OP_ABSOLUTE,      /* |b| */
+    OP_EXTRACT,       /* the low `detail` bits of a */
     OP_COMPARE,       /* whether a is to b as `detail` says, combined with p by `table` */
     OP_PREDICATES,    /* the functions `detail` and `table` of the predicates a, b and c */
+    OP_PACK,          /* a, with the predicates that the mask b names in their bits */
+    OP_UNPACK,        /* the predicates that the mask b names, from the bits of a */
+
+    /* The steps by which a division starts: b as a float, its reciprocal, and b as an integer. */
+    OP_TO_FLOAT,
+    OP_RECIPROCAL,
+    OP_TO_INTEGER,
 
     OP_MEMORY,
     OP_BARRIER, /* waits for the block at barrier b */
@@ -59,7 +68,12 @@ enum { ORDER_LESS = 1, ORDER_EQUAL = 2, ORDER_GREATER = 4 };
 /* Truth tables, which combine with &, | and ~. */
 enum { TABLE_A = 0xf0, TABLE_B = 0xcc, TABLE_C = 0xaa };
 
-enum special_register { SPECIAL_LANE = 0, SPECIAL_THREAD = 0x21, SPECIAL_BLOCK = 0x25 };
+enum special_register {
+    SPECIAL_LANE = 0,
+    SPECIAL_THREAD = 0x21,
+    SPECIAL_BLOCK = 0x25,
+    SPECIAL_STACK_LIMIT = 0x37,
+};
 
 /* All zero is the number 0. The zero register and the true predicate are numbers too. */
 struct operand {
@@ -94,9 +108,9 @@ struct instruction {
     struct operand p, q; /* predicates: conditions, or carries from a lower word */
     uint8_t detail, table;
     bool is_signed;
-    bool is_wide;   /* its operands and result are pairs of registers */
-    bool continues; /* a sum or comparison of lower words; negating then only inverts */
-    bool high;      /* the result is the upper word */
+    bool is_wide;            /* its operands and result are pairs of registers */
+    bool continues;          /* a sum or comparison of lower words; negating then only inverts */
+    bool high;               /* the result is the upper word */
     bool rightward, modular; /* of a shift: its direction, and that its count wraps around */
 
     struct memory_operands memory;

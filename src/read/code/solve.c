@@ -97,3 +97,30 @@ bool solve_rest(values *graph) {
     }
     return !self.contradiction;
 }
+
+/* The estimate is low by about 2 in 2^24. */
+static unsigned estimate_inverse(const values *graph, value divisor, uint64_t *number) {
+    if (!values_known(graph, divisor) || values_is(graph, divisor, 0))
+        return 0;
+    *number = ((UINT64_C(1) << 32) - 512) / values_at(graph, divisor)->number;
+    return 64;
+}
+
+/* Our steps replace any that the registers gave, since the two must not be mixed. */
+void solve_divisions(values *graph) {
+    g_autofree bool *replaced = g_new0(bool, graph->len);
+    for (value id = 0; id < graph->len; id++) {
+        struct value_node *node = values_at(graph, id);
+        uint64_t number = 0;
+        unsigned bits = 0;
+        if (node->kind == VALUE_INVERSE && !node->known)
+            bits = estimate_inverse(graph, node->a, &number);
+        else if (replaced[node->a] || replaced[node->b] || replaced[node->c])
+            bits = values_evaluate(graph, node, &number);
+        if (bits > 0 && bits >= node->known) {
+            node->known = bits;
+            node->number = number;
+            replaced[id] = true;
+        }
+    }
+}

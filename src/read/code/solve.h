@@ -13,6 +13,10 @@ bool solve_given(values *graph, value id, uint64_t number);
  * takes at most SOLVE_SWEEPS passes over the graph in each direction. */
 bool solve_rest(values *graph);
 
+/* Computes what follows from divisions, and must come last. The GPU's first estimate of a quotient
+ * is not exactly ours, but the steps after it correct either to the same answer. */
+void solve_divisions(values *graph);
+
 enum { SOLVE_SWEEPS = 8 };
 
 #endif

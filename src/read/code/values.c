@@ -116,6 +116,26 @@ value values_add(values *self, struct value_node node) {
     return self->len - 1;
 }
 
+static uint64_t times_in(const values *self, value sum, value term, unsigned depth) {
+    const struct value_node *node = values_at(self, sum);
+    const struct value_node *factor = values_at(self, node->b);
+    if (sum == term || depth == 0)
+        return sum == term;
+    if (node->kind == VALUE_LOW || node->kind == VALUE_PAIR)
+        return times_in(self, node->a, term, depth - 1);
+    if (node->kind == VALUE_ADD)
+        return times_in(self, node->a, term, depth - 1) + times_in(self, node->b, term, depth - 1);
+    if ((node->kind == VALUE_MULTIPLY || node->kind == VALUE_SHIFT_LEFT) &&
+        factor->kind == VALUE_LITERAL)
+        return values_compute(node, times_in(self, node->a, term, depth - 1), factor->number, 0);
+    return 0;
+}
+
+uint64_t values_times_in(const values *self, value sum, value term) {
+    enum { DEPTH = 4 };
+    return times_in(self, sum, term, DEPTH);
+}
+
 static value add_literal(values *self, uint64_t number) {
     uint8_t width = number <= 1 ? 1 : number <= UINT32_MAX ? 32 : 64;
     return values_add(self, (struct value_node){VALUE_LITERAL, width, 64, .number = number});

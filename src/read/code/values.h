@@ -17,13 +17,16 @@ enum { ZERO, ONE };
 
 enum value_kind {
     VALUE_LITERAL,
-    VALUE_OPAQUE,    /* from an instruction or a place that we do not follow */
-    VALUE_INDEX,     /* an index or size of the thread, block or grid */
-    VALUE_LOADED,    /* from global or shared memory */
-    VALUE_PARAMETER, /* the word at the byte offset `detail` */
-    VALUE_ANY_LANE,  /* a, as some lane of the warp has it */
-    VALUE_EITHER,    /* a or b, by the path taken */
-    VALUE_LOOP,      /* a at first, and then b of the round before */
+    VALUE_OPAQUE,     /* from an instruction or a place that we do not follow */
+    VALUE_INDEX,      /* an index or size of the thread, block or grid */
+    VALUE_LOADED,     /* from global or shared memory */
+    VALUE_PARAMETER,  /* the word at the byte offset `detail` */
+    VALUE_ANY_LANE,   /* a, as some lane of the warp has it */
+    VALUE_FLOAT,      /* the integer a as a float */
+    VALUE_RECIPROCAL, /* of the float a */
+    VALUE_INVERSE,    /* 2^32 / a, or a little less: the estimate from which a division starts */
+    VALUE_EITHER,     /* a or b, by the path taken */
+    VALUE_LOOP,       /* a at first, and then b of the round before */
 
     VALUE_SELECT, /* c ? a : b */
     VALUE_LOW,    /* the words of a */
@@ -77,6 +80,9 @@ unsigned values_evaluate(const values *self, const struct value_node *node, uint
 
 /* Returns what a value of a computed kind is for those inputs. */
 uint64_t values_compute(const struct value_node *node, uint64_t a, uint64_t b, uint64_t c);
+
+/* Returns how many times `term` is added in the lower word of `sum`, looking a few steps deep. */
+uint64_t values_times_in(const values *self, value sum, value term);
 
 /* These add a value, unless one that exists is plainly the same. */
 value values_literal(values *self, uint64_t number);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "read/code/stack.h"
+
 G_STATIC_ASSERT((int)ORIGIN_MOST_TERMS <= (int)ACCESS_MOST_CANDIDATES);
 
 static bool is_unmapped(uint32_t exception) {
@@ -9,7 +11,13 @@ static bool is_unmapped(uint32_t exception) {
            exception == DUMP_DEVICE_ILLEGAL_ADDRESS;
 }
 
-static bool is_bad_access(uint32_t exception) {
+/* A copy has two addresses, and only the global one can be unmapped. A wild generic address that
+ * lands in the window of local memory can be reported as an illegal instruction. */
+static bool is_bad_access(uint32_t exception, const struct memory_operands *memory) {
+    if (memory->to_shared)
+        return is_unmapped(exception);
+    if (exception == DUMP_WARP_ILLEGAL_INSTRUCTION)
+        return memory->space == SPACE_GENERIC;
     return is_unmapped(exception) || exception == DUMP_WARP_OUT_OF_RANGE_ADDRESS ||
            exception == DUMP_WARP_MISALIGNED_ADDRESS ||
            exception == DUMP_WARP_INVALID_ADDRESS_SPACE ||
@@ -22,12 +30,9 @@ static bool is_stack_exception(uint32_t exception) {
            exception == DUMP_WARP_API_STACK_ERROR || exception == DUMP_WARP_USER_STACK_OVERFLOW;
 }
 
-/* The compiler keeps a fixed offset from the stack pointer inside the frame, so it is the frame
- * that is out of range. */
-static bool overflows_stack(uint32_t exception, const struct instruction *access) {
-    return exception == DUMP_WARP_OUT_OF_RANGE_ADDRESS && access->memory.space == SPACE_LOCAL &&
-           access->memory.kind == ACCESS_STORE && access->a.kind == OPERAND_REGISTER &&
-           access->a.index == STACK_POINTER && access->b.kind == OPERAND_NUMBER;
+static bool overflows_stack(uint32_t exception, const struct access_site *site) {
+    return (exception == DUMP_WARP_OUT_OF_RANGE_ADDRESS && stack_is_frame_store(site)) ||
+           (exception == DUMP_TRAP && stack_is_limit_trap(site));
 }
 
 static const struct parameter_term *choose_origin(const struct warp_group *group,
@@ -104,6 +109,7 @@ static void set_lanes(struct warp_group *group, const struct code_place *place,
 static void follow_address(struct warp_group *group, struct code_place *place,
                            const GArray *warps) {
     struct address_source source;
+    place->site.faulted = true;
     if (address_find_source(&place->site, &source)) {
         set_origin(group, &source.terms);
         group->access.narrow_offset = source.narrow_offset;
@@ -116,18 +122,15 @@ static void follow_address(struct warp_group *group, struct code_place *place,
 void fault_explain(struct warp_group *group, modules *loaded, const GArray *warps) {
     group->stack_overflow = is_stack_exception(group->exception);
     struct code_place place;
-    if (!group->pc_is_exact || !is_bad_access(group->exception) ||
-        !modules_find_place(loaded, group->pc, &place))
+    if (!group->pc_is_exact || !modules_find_place(loaded, group->pc, &place))
         return;
 
-    /* A copy has two addresses, and only the global one can be unmapped. */
+    group->stack_overflow |= overflows_stack(group->exception, &place.site);
     const struct instruction *access = &place.site.code->instructions[place.site.index];
-    if (access->operation != OP_MEMORY ||
-        (access->memory.to_shared && !is_unmapped(group->exception)))
+    if (access->operation != OP_MEMORY || !is_bad_access(group->exception, &access->memory))
         return;
     group->access.kind = access->memory.kind;
     group->access.space = access->memory.space;
     group->access.size = access->memory.size;
-    group->stack_overflow = overflows_stack(group->exception, access);
     follow_address(group, &place, warps);
 }
