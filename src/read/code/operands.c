@@ -22,16 +22,17 @@ static value parameter_word(const struct operand_reader *self, uint32_t offset) 
 /* The first bank holds the sizes of the block and of the grid, and further on the parameters. */
 static value constant_word(const struct operand_reader *self, unsigned bank, int64_t offset) {
     const struct thread_inputs *inputs = self->inputs;
-    int64_t parameter = offset - self->code->parameters_at;
-    int64_t size = (offset - (self->code->sm < 100 ? 0 : 0x360)) / 4;
+    uint64_t parameter = offset - self->code->parameters_at;
+    uint64_t in_block = offset - (self->code->sm < 100 ? 0x0 : 0x360);
+    uint64_t in_grid = offset - (self->code->sm < 100 ? 0xc : 0x370);
     if (bank != 0 || offset % 4 != 0)
         return values_leaf(self->graph, VALUE_OPAQUE, 32);
-    if (parameter >= 0 && parameter < self->code->parameters_size)
-        return parameter_word(self, (uint32_t)parameter);
-    if (size >= 0 && size < 3)
-        return add_input(self, VALUE_INDEX, 0, inputs ? &inputs->block_size[size] : NULL);
-    if (size >= 3 && size < 6)
-        return add_input(self, VALUE_INDEX, 0, inputs ? &inputs->grid_size[size - 3] : NULL);
+    if (parameter < self->code->parameters_size)
+        return parameter_word(self, parameter);
+    if (in_block < sizeof inputs->block_size)
+        return add_input(self, VALUE_INDEX, 0, inputs ? &inputs->block_size[in_block / 4] : NULL);
+    if (in_grid < sizeof inputs->grid_size)
+        return add_input(self, VALUE_INDEX, 0, inputs ? &inputs->grid_size[in_grid / 4] : NULL);
     return values_leaf(self->graph, VALUE_OPAQUE, 32);
 }
 
@@ -58,7 +59,8 @@ static bool same_condition(const values *graph, value a, value b) {
 static value register_value(const struct operand_reader *self, unsigned index) {
     value held = self->state->of[index];
     const struct value_node *node = values_at(self->graph, held);
-    bool same_guard = node->kind == VALUE_SELECT && same_condition(self->graph, node->c, self->guard);
+    bool same_guard =
+        node->kind == VALUE_SELECT && same_condition(self->graph, node->c, self->guard);
     return same_guard ? node->a : held;
 }
 

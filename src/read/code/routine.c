@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_INSTRUCTIONS = 1 << 17, COST_OF_DECODING = 4 };
+enum { MOST_INSTRUCTIONS = 1 << 17, COST_OF_DECODING = 16 };
 
 static int compare_jumps(const void *left, const void *right) {
     const struct indirect_jump *a = left;
@@ -60,8 +60,9 @@ routine *routine_decode(const struct routine_image *image, int64_t *budget) {
     };
     for (size_t i = 0; i < count; i++)
         self->instructions[i] = instruction_decode(image->bytes + i * INSTRUCTION_SIZE, image->sm);
-    g_autoptr(GArray) jumps = image->jumps ? g_array_copy(image->jumps)
-                                           : g_array_new(false, false, sizeof(struct indirect_jump));
+    g_autoptr(GArray) jumps = image->jumps
+                                  ? g_array_copy(image->jumps)
+                                  : g_array_new(false, false, sizeof(struct indirect_jump));
     list_targets(self, jumps);
     routine_spend(self, COST_OF_DECODING * ((int64_t)count + jumps->len));
     return self;

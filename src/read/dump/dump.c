@@ -5,6 +5,7 @@
 #include "base/input.h"
 #include "read/dump/barrier.h"
 #include "read/dump/fault.h"
+#include "read/dump/grids.h"
 #include "read/source.h"
 
 /* How much work all the code of a dump is worth, which is about a second's, and in how many warps
@@ -55,12 +56,6 @@ static void free_group(void *item) {
     g_free(group->device_name);
     g_free(group->kernel);
     g_free(group);
-}
-
-static void free_grid(void *item) {
-    struct dump_grid *grid = item;
-    g_bytes_unref(grid->parameters);
-    g_free(grid);
 }
 
 static struct cubin_function add_frames(const struct walk *walk, uint64_t address, GArray *frames) {
@@ -278,37 +273,6 @@ static void read_sms(const struct walk *walk) {
     }
 }
 
-static void find_windows(const struct table *contexts, uint64_t id, struct dump_grid *grid) {
-    struct context_row row;
-    for (size_t i = 0; i < DUMP_MOST_GROUPS && table_read(contexts, i, &row, sizeof row); i++) {
-        if (row.id == id) {
-            grid->shared_window = row.shared_window;
-            grid->local_window = row.local_window;
-        }
-    }
-}
-
-static void read_grids(struct walk *walk, const struct table *grids, const struct table *contexts,
-                       dump *self) {
-    struct grid_row row;
-    for (size_t i = 0; i < DUMP_MOST_GROUPS && table_read(grids, i, &row, sizeof row); i++) {
-        struct table parameters = tables_find(walk->tables, TABLE_PARAMETERS, grids, i);
-        struct dump_grid *grid = g_new(struct dump_grid, 1);
-        *grid = (struct dump_grid){
-            .id = row.id,
-            .entry = row.entry,
-            .launched_by_gpu = row.launched_by_gpu,
-            .has_clusters = (row.cluster_size[0] | row.cluster_size[1] | row.cluster_size[2]) > 1,
-            .parameters = g_bytes_new(parameters.bytes, parameters.size),
-        };
-        memcpy(grid->grid_size, row.grid_size, sizeof row.grid_size);
-        memcpy(grid->block_size, row.block_size, sizeof row.block_size);
-        find_windows(contexts, row.context, grid);
-        g_ptr_array_add(self->grids, grid);
-        g_hash_table_insert(walk->grids, &grid->id, grid);
-    }
-}
-
 static void explain_faults(const struct walk *walk) {
     for (unsigned i = 0; i < walk->groups->len; i++) {
         const GArray *earliest = g_hash_table_lookup(walk->earliest, walk->groups->pdata[i]);
@@ -330,7 +294,6 @@ static void read_devices(const tables *all, bool faults_only, dump *self) {
     struct device_row device;
     for (size_t i = 0; table_read(&devices, i, &device, sizeof device); i++) {
         struct table contexts = tables_find(all, TABLE_CONTEXTS, &devices, i);
-        struct table grids = tables_find(all, TABLE_GRIDS, &devices, i);
         struct walk walk = {
             .tables = all,
             .groups = self->groups,
@@ -341,10 +304,9 @@ static void read_devices(const tables *all, bool faults_only, dump *self) {
             .sms = tables_find(all, TABLE_SMS, &devices, i),
             .modules = modules_open(all, &contexts, 10 * device.major + device.minor, &budget),
             .barriers = barriers_new(),
-            .grids = g_hash_table_new(g_int64_hash, g_int64_equal),
+            .grids = grids_read(all, &devices, i, self->grids),
             .earliest = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
         };
-        read_grids(&walk, &grids, &contexts, self);
         read_sms(&walk);
         explain_faults(&walk);
         close_walk(&walk);
@@ -360,7 +322,7 @@ dump *dump_read(GBytes *file, GError **error) {
 
     dump *self = g_new(dump, 1);
     self->groups = g_ptr_array_new_with_free_func(free_group);
-    self->grids = g_ptr_array_new_with_free_func(free_grid);
+    self->grids = g_ptr_array_new_with_free_func(grids_free_one);
     read_devices(all, true, self);
     if (self->groups->len == 0)
         read_devices(all, false, self);
