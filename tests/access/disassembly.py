@@ -203,7 +203,9 @@ def signature(each):
     if name == "SGXT" and "0x" in each.operands[-1]:
         return "extract", "a detail", {"signed": signed}
     if step := DIVISION_STEPS.get(".".join([name, *each.modifiers])):
-        return None if each.operands[1][0] in "-|" or "R" not in each.operands[1] else (step, "b", {})
+        return (
+            None if each.operands[1][0] in "-|" or "R" not in each.operands[1] else (step, "b", {})
+        )
     if each.has("16x2", "S16x2", "U16x2"):
         return None
     return {
@@ -259,5 +261,6 @@ def fields(each):
         sources = [text for text in each.operands[result_count(each) :] if "@" not in text]
         if len(sources) < len(each.operands) - result_count(each):
             return {"operation": operation}  # the linker fills in an operand
-        return {"operation": operation} | flags | dict(zip(names.split(), map(operand, sources)))
+        operands = zip(names.split(), map(operand, sources), strict=False)
+        return {"operation": operation} | flags | dict(operands)
     return control(each)

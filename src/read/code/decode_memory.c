@@ -15,7 +15,7 @@ struct uniform_flags {
 };
 
 static const struct access_layout {
-    uint16_t opcode;
+    unsigned opcode;
     enum access_kind kind;
     enum access_space space;
     enum size_field size;

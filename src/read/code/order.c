@@ -16,8 +16,8 @@ static bool next_successor(const routine *code, struct search_frame *frame, uint
 
 /* This is the reverse of the order in which a depth-first search leaves them. */
 GArray *order_instructions(const routine *code, uint32_t start) {
-    g_autofree bool *seen = g_new0(bool, code->count + 1);
-    g_autofree struct search_frame *stack = g_new(struct search_frame, code->count + 1);
+    bool *seen = g_new0(bool, code->count + 1);
+    struct search_frame *stack = g_new(struct search_frame, code->count + 1);
     GArray *order = g_array_sized_new(false, false, sizeof(uint32_t), code->count + 1);
     g_array_set_size(order, code->count + 1);
     uint32_t free_places = order->len;
@@ -32,5 +32,7 @@ GArray *order_instructions(const routine *code, uint32_t start) {
             stack[depth++] = (struct search_frame){.index = successor};
         }
     }
+    g_free(stack);
+    g_free(seen);
     return g_array_remove_range(order, 0, free_places);
 }

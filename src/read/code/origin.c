@@ -136,7 +136,8 @@ static bool add_term(struct address_terms *terms, struct word_set *all, word_id 
     if (node->kind == VALUE_LITERAL)
         terms->other |= may_be_address(node->number >> 32 * (word % 2));
     terms->loaded |= node->kind == VALUE_LOADED;
-    terms->other |= node->width > 1 && (node->kind == VALUE_OPAQUE || node->kind == VALUE_PARAMETER);
+    terms->other |=
+        node->width > 1 && (node->kind == VALUE_OPAQUE || node->kind == VALUE_PARAMETER);
     return true;
 }
 
@@ -144,17 +145,18 @@ bool origin_find_terms(const routine *code, const values *graph, value address,
                        struct address_terms *terms) {
     g_autoptr(GArray) every_word = g_array_new(false, false, sizeof(word_id));
     g_autoptr(GArray) without_steps = g_array_new(false, false, sizeof(word_id));
-    g_autofree bool *flags = g_new0(bool, 4 * (size_t)graph->len);
+    bool *flags = g_new0(bool, 4 * (size_t)graph->len);
     struct word_set all = {code, graph, every_word, flags};
     struct word_set found = {code, graph, without_steps, flags + 2 * (size_t)graph->len};
     collect(&all, word_of(address, true), NULL);
     collect(&found, word_of(address, true), &all);
 
     *terms = (struct address_terms){0};
-    for (unsigned i = 0; i < found.words->len; i++)
-        if (!add_term(terms, &all, g_array_index(found.words, word_id, i)))
-            return false;
-    return routine_spend(code, all.words->len);
+    bool fit = true;
+    for (unsigned i = 0; i < found.words->len && fit; i++)
+        fit = add_term(terms, &all, g_array_index(found.words, word_id, i));
+    g_free(flags);
+    return fit && routine_spend(code, all.words->len);
 }
 
 #define TEBIBYTE (UINT64_C(1) << 40)

@@ -22,20 +22,21 @@ static bool passes_terms(const values *graph, const struct value_node *node) {
 }
 
 bool overflow_is_possible(const values *graph, value address) {
-    g_autofree bool *is_term = g_new0(bool, address + 1);
+    bool *is_term = g_new0(bool, address + 1);
     is_term[address] = true;
-    for (value id = address; id > ONE; id--) {
+    bool possible = false;
+    for (value id = address; id > ONE && !possible; id--) {
         const struct value_node *node = values_at(graph, id);
         if (!is_term[id])
             continue;
-        if (node->kind == VALUE_EXTEND && is_computed(graph, node->a))
-            return true;
+        possible = node->kind == VALUE_EXTEND && is_computed(graph, node->a);
         if (passes_terms(graph, node))
             is_term[node->a] = is_term[node->b] = true;
         else if (node->kind == VALUE_LOOP)
             is_term[node->a] = true;
     }
-    return false;
+    g_free(is_term);
+    return possible;
 }
 
 /* Two other readings of a known value. */
@@ -110,7 +111,8 @@ static struct exact_value find_exact(const values *graph, const struct value_nod
         found.integer = plain.integer;
     if (node->kind == VALUE_EXTEND && found.integer > INT32_MAX)
         found.wide = (uint64_t)found.integer;
-    else if (node->kind >= VALUE_LOW && node->kind <= VALUE_SHIFT_LEFT && node->kind != VALUE_EXTEND)
+    else if (node->kind >= VALUE_LOW && node->kind <= VALUE_SHIFT_LEFT &&
+             node->kind != VALUE_EXTEND)
         found.wide = values_compute(node, exact[node->a].wide, exact[node->b].wide, 0);
     return found;
 }
@@ -133,10 +135,11 @@ static uint64_t lost_from_unsigned(const values *graph, value address,
 }
 
 bool overflow_happened(const values *graph, value address, uint64_t *unwrapped) {
-    g_autofree struct exact_value *exact = g_new0(struct exact_value, address + 1);
+    struct exact_value *exact = g_new0(struct exact_value, address + 1);
     for (value id = 0; id <= address; id++)
         exact[id] = find_exact(graph, values_at(graph, id), exact);
     *unwrapped = exact[address].wide + lost_from_unsigned(graph, address, exact);
+    g_free(exact);
 
     /* An offset loses a multiple of 2^32. Any other difference comes from a quotient. */
     uint64_t lost = *unwrapped - values_at(graph, address)->number;

@@ -1,5 +1,6 @@
 /* A pass runs each instruction once, in an order where only loops jump back. It assumes that a loop
- * changes just the registers that earlier passes saw it change. Passes repeat until that is true. */
+ * changes just the registers that earlier passes saw it change. Passes repeat until that is true.
+ */
 #include "read/code/paths.h"
 
 #include "read/code/execute.h"
@@ -192,12 +193,13 @@ bool paths_follow(values *graph, struct path_search *search) {
         execute_forget(graph, &unknown, i);
 
     g_autoptr(GArray) order = order_instructions(code, search->start);
-    g_autofree struct path_point *points = g_new0(struct path_point, code->count + 1);
+    struct path_point *points = g_new0(struct path_point, code->count + 1);
     struct path_pass self = {graph, search, code, order, points, .repeat = true};
     find_loops(&self);
     while (self.repeat && !self.failed)
         run_pass(&self, search->initial ? search->initial : &unknown);
     for (uint32_t i = 0; i <= code->count; i++)
         g_free(points[i].loop);
+    g_free(points);
     return !self.failed;
 }

@@ -125,22 +125,23 @@ static void enlist(GArray *found, bool *seen, uint32_t index) {
 static GArray *list_reachable(const routine *self, uint32_t from, uint32_t avoided) {
     if (!routine_spend(self, self->count / 8))
         return NULL;
-    g_autofree bool *seen = g_new0(bool, self->count + 1);
+    bool *seen = g_new0(bool, self->count + 1);
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(uint32_t));
     g_array_append_val(found, from);
     seen[self->count] = seen[avoided] = true;
-    for (unsigned i = 0; i < found->len; i++) {
+    bool known = true;
+    for (unsigned i = 0; i < found->len && known; i++) {
         uint32_t index = g_array_index(found, uint32_t, i);
         const uint32_t *targets;
         unsigned count = routine_targets(self, index, &targets);
-        if (!routine_understands(self, index) || !routine_spend(self, 1 + count))
-            return NULL;
+        known = routine_understands(self, index) && routine_spend(self, 1 + count);
         for (unsigned j = 0; j < count; j++)
             enlist(found, seen, targets[j]);
         if (routine_goes_on(self, index))
             enlist(found, seen, index + 1);
     }
-    return g_steal_pointer(&found);
+    g_free(seen);
+    return known ? g_steal_pointer(&found) : NULL;
 }
 
 bool routine_loops(const routine *self, uint32_t index, uint32_t avoided) {

@@ -22,7 +22,7 @@ struct routine_image {
 };
 
 /* Instructions are named by their index. The index `count` stands for the end of a thread. */
-typedef struct routine {
+typedef struct decoded_routine {
     unsigned sm;
     uint32_t parameters_at, parameters_size;
     uint32_t count;

@@ -108,7 +108,7 @@ static unsigned estimate_inverse(const values *graph, value divisor, uint64_t *n
 
 /* Our steps replace any that the registers gave, since the two must not be mixed. */
 void solve_divisions(values *graph) {
-    g_autofree bool *replaced = g_new0(bool, graph->len);
+    bool *replaced = g_new0(bool, graph->len);
     for (value id = 0; id < graph->len; id++) {
         struct value_node *node = values_at(graph, id);
         uint64_t number = 0;
@@ -123,4 +123,5 @@ void solve_divisions(values *graph) {
             replaced[id] = true;
         }
     }
+    g_free(replaced);
 }
