@@ -36,7 +36,8 @@ def disassembled(need, nvcc, nvidia, tmp_path_factory):
         prefix = nvidia / ("access-12" if old else "access-13")
         nvdisasm = need(shutil.which(prefix / "bin/nvdisasm"), "nvdisasm")
         cubin = folder / f"{source}-{architecture}.cubin"
-        options = [f"-arch=sm_{architecture}", "-cubin", "-lineinfo", "-w"]
+        options = [f"-arch=sm_{architecture}", "-cubin", "-w"]
+        options += ["-lineinfo"] * (source == "kernels.cu")
         subprocess.run([compiler, *options, "-o", cubin, HERE / source], check=True)
         listing = subprocess.check_output([nvdisasm, "-c", "-g", "-hex", "-ndf", cubin], text=True)
         return disassembly.parse(listing)

@@ -174,7 +174,7 @@ DIVISION_STEPS = {
     "MUFU.RCP": "reciprocal",
     "F2I.FTZ.U32.TRUNC.NTZ": "to_integer",
 }
-SPECIALS = {"SR_LANEID": 0, "SR_LMEMHIOFF": 0x37} | {
+SPECIALS = {"SR_LANEID": 0} | {
     f"SR_{name}.{axis}": first + i
     for name, first in (("TID", 0x21), ("CTAID", 0x25))
     for i, axis in enumerate("XYZ")

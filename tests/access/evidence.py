@@ -17,6 +17,7 @@ from pathlib import Path
 import dumpfile
 
 SOURCE = Path(__file__).with_name("kernels.cu")
+DEBUGGED = ["gather-G", "called-G", "recursion-G", "barriers-G"]
 
 
 @dataclass
@@ -103,19 +104,25 @@ def launch(core):
     return Launch(entry, tuple(sizes[:3]), tuple(sizes[3:]), parameters.data)
 
 
+def compile_program(nvcc, folder, name, option):
+    command = [nvcc, "-arch=native", "-w", option, "-o", name, SOURCE.name]
+    subprocess.run(command, cwd=folder, check=True)
+
+
 def build(nvcc, folder):
     """Builds the programs for this machine's GPU, and writes what the traced one prints."""
     shutil.copy(SOURCE, folder)
-    for name, option in (("kernels", "-lineinfo"), ("trace", "-DTRACE")):
-        command = [nvcc, "-arch=native", "-w", option, "-o", name, SOURCE.name]
-        subprocess.run(command, cwd=folder, check=True)
+    compile_program(nvcc, folder, "kernels", "-lineinfo")
+    compile_program(nvcc, folder, "trace", "-DTRACE")
     (folder / "trace.txt").write_bytes(subprocess.check_output([folder / "trace"], timeout=60))
 
 
 def take_dump(cure, folder, name):
-    """Runs a kernel, and leaves NAME.core and NAME.txt in the folder."""
+    """Runs a kernel, and leaves NAME.core and NAME.txt in the folder. NAME may end in -G."""
+    kernel = name.removesuffix("-G")
+    program = folder / ("kernels" if kernel == name else "kernels-G")
     options = ["--report", folder / name, *(["--hang", "2"] if name.startswith("barrier") else [])]
-    command = [*cure, "run", *options, "--", folder / "kernels", name]
+    command = [*cure, "run", *options, "--", program, kernel]
     printed = subprocess.run(command, capture_output=True, timeout=120).stdout
     (folder / f"{name}.txt").write_bytes(printed)
     (core,) = (folder / name).glob("*.core")
@@ -148,6 +155,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         build("nvcc", Path(scratch))
         sanitize(Path(scratch))
-        for kernel in re.findall(r"^    CASE\((\w+)", SOURCE.read_text(), re.M):
-            take_dump([sys.argv[1]], Path(scratch), kernel)
+        compile_program("nvcc", Path(scratch), "kernels-G", "-G")
+        for name in re.findall(r"^    CASE\((\w+)", SOURCE.read_text(), re.M) + DEBUGGED:
+            take_dump([sys.argv[1]], Path(scratch), name)
         pack(Path(scratch), sys.argv[2])

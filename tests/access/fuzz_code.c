@@ -40,7 +40,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(routine) code = routine_decode(&image, &budget);
     for (uint32_t i = code ? code->count : 0, found = 0; i-- > 0 && found < MOST_ACCESSES;) {
         struct access_site site = {code, i, .in_kernel = size % 2 == 0, .faulted = true};
-        stack_is_limit_trap(&site);
         if (code->instructions[i].operation == OP_MEMORY) {
             follow(&site, parameters);
             found++;

@@ -4,6 +4,7 @@ The parameters are those of the stored dumps, and the right addresses those of t
 """
 
 import json
+import struct
 from base64 import b64encode
 from collections import defaultdict
 
@@ -15,7 +16,7 @@ from judge import check_addresses, check_origin, check_unwrapped
 
 ANSWERS = evidence.answers(evidence.SOURCE.read_text())
 TRACED = evidence.runs(STORED["trace.txt"].decode())
-PARAMETERS_AT = {"70": 0x160, "75": 0x160, "80": 0x160, "90a": 0x210, "100": 0x380, "120": 0x380}
+PARAMETERS_AT = {"70": 0x160, "80": 0x160, "90a": 0x210, "100": 0x380, "120": 0x380}
 
 
 def make_request(name, code, index, architecture):
@@ -80,7 +81,22 @@ def test_finds_the_same_addresses(access_tool, disassembled, tmp_path, architect
         if any(thread["unwrapped"] for thread in followed["threads"]):
             wraps.add(name)
     names = {name for name, _ in requests}
-    print(len(names), "kernels; no origin:", names - origins, "no address:", names - addresses)
-    assert len(origins) >= 0.8 * sum(ANSWERS[name].origin.isdigit() for name in names)
+    print(f"of {len(names)} kernels: {len(origins)} origins, {len(addresses)} addresses")
+    assert len(origins) >= 0.9 * sum(ANSWERS[name].origin.isdigit() for name in names)
     assert len(addresses) >= 0.5 * len(names)
+    assert "divided" in addresses
     assert wraps >= {"wrap_product", "wrap_sum", "wrap_row", "wrap_store"}
+
+
+@pytest.mark.parametrize(("block", "lost"), [(2, None), (3, 4 << 32)])
+def test_proves_that_an_unsigned_offset_passed_2_32(
+    access_tool, disassembled, tmp_path, block, lost
+):
+    request = dict(make_requests(disassembled("kernels.cu", "90a"), "90a"))["wrap_unsigned"]
+    base, stride = 0x7F00 << 32, 3 << 29
+    request["parameters"] = b64encode(struct.pack("<QQI", base, 0, stride)).decode()
+    request["threads"] = [{"block": (block, 0, 0), "thread": (5, 0, 0), "lane": 5}]
+    (tmp_path / "requests").write_text(json.dumps([request]))
+    ((thread,),) = (each["threads"] for each in access_tool("follow", tmp_path / "requests"))
+    assert thread["address"] == base + 4 * ((block * stride + 5) % 2**32)
+    assert thread["unwrapped"] == (lost and thread["address"] + lost)

@@ -5,9 +5,13 @@ import random
 import disassembly
 import pytest
 
-ARCHITECTURES = ["70", "75", "80", "86", "89", "90a", "100", "103", "110", "120", "121"]
-# One for each set of encodings, since the library takes long to compile.
-LIBRARY_ARCHITECTURES = ["70", "80", "90a", "100", "120"]
+# Compiling takes long. So each architecture gets the file with the most opcodes, each generation
+# the faulting kernels, and the oldest, the middle and the newest the library.
+ARCHITECTURES = {
+    "instructions.cu": ["70", "75", "80", "86", "89", "90a", "100", "103", "110", "120", "121"],
+    "kernels.cu": ["70", "80", "90a", "100", "120"],
+    "library.cu": ["70", "90a", "120"],
+}
 
 # For these the decoder claims the most that they can write.
 OVERSTATED = ("TEX", "TLD", "R2P")
@@ -45,8 +49,7 @@ def compare(access_tool, folder, instructions, architecture):
 
 @pytest.mark.parametrize(
     ("source", "architecture"),
-    [(source, each) for source in ("kernels.cu", "instructions.cu") for each in ARCHITECTURES]
-    + [("library.cu", each) for each in LIBRARY_ARCHITECTURES],
+    [(source, each) for source, chosen in ARCHITECTURES.items() for each in chosen],
 )
 def test_agrees_with_nvdisasm(access_tool, disassembled, tmp_path, source, architecture):
     instructions = disassembled(source, architecture)

@@ -117,42 +117,50 @@ static bool use_registers(const routine *code, const struct stopped_thread *thre
     return solve_rest(found->graph);
 }
 
-static struct thread_access conclude(const routine *code, const struct access_values *found) {
-    const values *graph = found->graph;
+/* Leaves the address known in the graph if the verdict is THREAD_PROVED. */
+static enum thread_verdict judge_thread(const struct access_site *site,
+                                        const struct stopped_thread *thread,
+                                        struct access_values *found) {
+    values *graph = found->graph;
     if (values_is(graph, found->made, 0))
-        return (struct thread_access){.verdict = THREAD_ABSENT};
-    if (!values_known(graph, found->made) || !values_known(graph, found->address))
-        return (struct thread_access){.verdict = THREAD_UNKNOWN};
-    struct thread_access proved = {THREAD_PROVED,
-                                   .address = values_at(graph, found->address)->number};
-    proved.wrapped = overflow_happened(graph, found->address, &proved.unwrapped);
-    if (!origin_find_terms(code, graph, found->address, &proved.terms))
-        proved.terms = (struct address_terms){.other = true};
-    return proved;
+        return THREAD_ABSENT;
+    if (!follow_to_thread(site, thread, found))
+        return THREAD_UNKNOWN;
+
+    /* A thread that may have left the code and come back has registers that we cannot explain. */
+    bool may_leave = found->after.calls_far || (found->after.returns && !site->in_kernel);
+    if (!may_leave && !found->after.stops[AT_THREAD].reached)
+        return THREAD_ABSENT;
+    const struct path_stop *stands = &found->before.stops[AT_THREAD];
+    if (!stands->reached || !values_is(graph, stands->state.of[PASSED_MARK], 1))
+        return THREAD_UNKNOWN;
+    if (!may_leave && !use_registers(site->code, thread, found))
+        return THREAD_CONTRADICTED;
+
+    solve_divisions(graph);
+    if (values_is(graph, found->made, 0))
+        return THREAD_ABSENT;
+    bool known = values_known(graph, found->made) && values_known(graph, found->address);
+    return known ? THREAD_PROVED : THREAD_UNKNOWN;
 }
 
 struct thread_access address_find(const struct access_site *site,
                                   const struct stopped_thread *thread) {
-    const struct thread_access unknown = {.verdict = THREAD_UNKNOWN};
-    const struct thread_access absent = {.verdict = THREAD_ABSENT};
     g_autoptr(GArray) graph = values_new();
     struct access_values found = {.graph = graph};
+    struct thread_access result = {THREAD_UNKNOWN, .terms.other = true};
     if (!follow_to_access(site, thread, &found))
-        return unknown;
-    if (!found.before.stops[AT_ACCESS].reached || values_is(graph, found.made, 0))
-        return absent;
-    if (!follow_to_thread(site, thread, &found))
-        return unknown;
+        return result;
+    if (!found.before.stops[AT_ACCESS].reached)
+        return (struct thread_access){.verdict = THREAD_ABSENT};
 
-    /* A thread that may have left the code and come back has registers that we cannot explain. */
-    bool may_leave = found.after.calls_far || (found.after.returns && !site->in_kernel);
-    if (!may_leave && !found.after.stops[AT_THREAD].reached)
-        return absent;
-    const struct path_stop *stands = &found.before.stops[AT_THREAD];
-    if (!stands->reached || !values_is(graph, stands->state.of[PASSED_MARK], 1))
-        return unknown;
-    if (!may_leave && !use_registers(site->code, thread, &found))
-        return (struct thread_access){.verdict = THREAD_CONTRADICTED};
-    solve_divisions(graph);
-    return conclude(site->code, &found);
+    struct address_terms terms;
+    if (origin_find_terms(site->code, graph, found.address, &terms))
+        result.terms = terms;
+    result.verdict = judge_thread(site, thread, &found);
+    if (result.verdict == THREAD_PROVED) {
+        result.address = values_at(graph, found.address)->number;
+        result.wrapped = overflow_happened(graph, found.address, &result.unwrapped);
+    }
+    return result;
 }

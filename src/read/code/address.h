@@ -29,17 +29,20 @@ struct stopped_thread {
     uint32_t registers[REGISTER_COUNT];
 };
 
+enum thread_verdict {
+    THREAD_UNKNOWN,
+    THREAD_ABSENT,       /* it had no part in the access */
+    THREAD_PROVED,       /* it made the access, at `address` */
+    THREAD_CONTRADICTED, /* its registers are not what the code computes */
+};
+
 struct thread_access {
-    enum {
-        THREAD_UNKNOWN,
-        THREAD_ABSENT,       /* it had no part in the access */
-        THREAD_PROVED,       /* it made the access, and the rest is filled in */
-        THREAD_CONTRADICTED, /* its registers are not what the code computes */
-    } verdict;
+    enum thread_verdict verdict;
     uint64_t address;
     bool wrapped;
     uint64_t unwrapped;
-    struct address_terms terms; /* on the paths that this thread can have taken */
+    /* On the paths that this thread can have taken. If those are not known, `other` is set. */
+    struct address_terms terms;
 };
 
 struct thread_access address_find(const struct access_site *site,

@@ -68,12 +68,7 @@ enum { ORDER_LESS = 1, ORDER_EQUAL = 2, ORDER_GREATER = 4 };
 /* Truth tables, which combine with &, | and ~. */
 enum { TABLE_A = 0xf0, TABLE_B = 0xcc, TABLE_C = 0xaa };
 
-enum special_register {
-    SPECIAL_LANE = 0,
-    SPECIAL_THREAD = 0x21,
-    SPECIAL_BLOCK = 0x25,
-    SPECIAL_STACK_LIMIT = 0x37,
-};
+enum special_register { SPECIAL_LANE = 0, SPECIAL_THREAD = 0x21, SPECIAL_BLOCK = 0x25 };
 
 /* All zero is the number 0. The zero register and the true predicate are numbers too. */
 struct operand {

@@ -22,14 +22,3 @@ bool stack_is_frame_store(const struct access_site *site) {
            is_register(each->a, STACK_POINTER) && each->b.kind == OPERAND_NUMBER &&
            each->memory.offset >= 0 && each->memory.offset < frame_size(site);
 }
-
-/* The check reads the limit, compares the stack pointer with it, and branches over the trap. */
-bool stack_is_limit_trap(const struct access_site *site) {
-    if (site->index < 3)
-        return false;
-    const struct instruction *check = &site->code->instructions[site->index - 3];
-    return check[0].operation == OP_SPECIAL && check[0].detail == SPECIAL_STACK_LIMIT &&
-           check[1].operation == OP_COMPARE && is_register(check[1].a, STACK_POINTER) &&
-           is_register(check[1].b, check[0].writes[TO_RESULT].first) &&
-           check[2].operation == OP_BRANCH && check[3].operation == OP_EXIT;
-}

@@ -25,20 +25,22 @@ struct dump_access {
     unsigned size;
 
     /* The byte offset in the kernel's parameters of the one pointer that the address was computed
-     * from on every path, or else on every path that a thread of the warp in `lanes` can take. */
+     * from on every path. Or else on every path that the warp in `lanes` can take, or without lanes
+     * the group's first warp. */
     bool has_origin;
     uint32_t origin;
     /* Without an origin: the offsets of the 64-bit parameters that are added to the address,
      * unscaled, on every path. If just one of them is a pointer, it is the origin. */
     uint32_t candidates[ACCESS_MOST_CANDIDATES];
     unsigned candidate_count;
-    /* The offset added to that pointer was computed in signed 32 bits. This is known from the code
-     * alone, also when the warp has ended. */
+    /* The offset added to that pointer, or a part of it, was computed in signed 32 bits. This is
+     * known from the code alone, also when the warp has ended. */
     bool narrow_offset;
     bool from_memory; /* the pointer was itself loaded from memory */
 
     /* Of struct lane_address, or NULL: every lane of one warp whose address is proved and which is
-     * proved to have executed the instruction. The warp is the group's first that has such lanes.
+     * proved to have executed the instruction. The warp is the first with such lanes among the
+     * group's first few.
      */
     GArray *lanes;
     bool lanes_complete; /* no lane that may have executed it is missing from `lanes` */

@@ -8,7 +8,7 @@
 #include "read/dump/grids.h"
 #include "read/source.h"
 
-/* How much work all the code of a dump is worth, which is about a second's, and in how many warps
+/* How much work all the code of a dump is worth, which is a second or two, and in how many warps
  * of a group to look for addresses. */
 enum { CODE_BUDGET = 60 * 1000 * 1000, MOST_WARPS_TRIED = 8 };
 
@@ -273,11 +273,15 @@ static void read_sms(const struct walk *walk) {
     }
 }
 
+/* What is cheap comes first, in case the budget runs out. */
 static void explain_faults(const struct walk *walk) {
+    for (unsigned i = 0; i < walk->groups->len; i++)
+        if (g_hash_table_contains(walk->earliest, walk->groups->pdata[i]))
+            fault_find_access(walk->groups->pdata[i], walk->modules);
     for (unsigned i = 0; i < walk->groups->len; i++) {
         const GArray *earliest = g_hash_table_lookup(walk->earliest, walk->groups->pdata[i]);
         if (earliest)
-            fault_explain(walk->groups->pdata[i], walk->modules, earliest);
+            fault_find_lanes(walk->groups->pdata[i], walk->modules, earliest);
     }
 }
 

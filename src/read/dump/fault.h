@@ -4,8 +4,11 @@
 
 #include "read/dump/warp.h"
 
-/* Fills in the group's `access` and `stack_overflow`. `warps` holds the struct warp_place of those
- * of its warps to try, in order. */
-void fault_explain(struct warp_group *group, modules *loaded, const GArray *warps);
+/* Fills in the group's `stack_overflow`, and what the code alone says of its `access`. */
+void fault_find_access(struct warp_group *group, modules *loaded);
+
+/* Then adds the lanes, which costs far more. `warps` holds the struct warp_place of those of the
+ * group's warps to try, starting with its first. */
+void fault_find_lanes(struct warp_group *group, modules *loaded, const GArray *warps);
 
 #endif
