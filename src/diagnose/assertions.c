@@ -26,8 +26,8 @@ struct known_assertion {
 #define SELECTS "srcIndex < srcSelectDimSize|ind < ind_dim_size|idx_dim < index_size"
 #define NEW_TOKENS "after adding tokens, call resize_token_embeddings()"
 #define FIND_NAN                                                                                   \
-    "find where the NaN or infinity first appears: float16 overflows at 65,504, and a learning "   \
-    "rate that is too high ruins the weights"
+    "find where the NaN or infinity first appears: float16 overflows at 65,504, unlike "           \
+    "bfloat16, and a learning rate that is too high ruins the weights"
 
 /* clang-format off */
 static const struct known_assertion known_assertions[] = {
@@ -46,7 +46,7 @@ static const struct known_assertion known_assertions[] = {
       ", and if the indices are positions, shorten the input"},
      {"an index is outside a dimension of size " BOUND,
       "every index must be below " BOUND}},
-    {"idx_dim < index_size", NULL, NULL, CAUSE_INDEX_OUT_OF_RANGE,
+    {"idx_dim < index_size|indexValue < (src|tensor)\\.sizes\\[dim\\]", NULL, NULL, CAUSE_INDEX_OUT_OF_RANGE,
      {"an index is outside the dimension that gather(), scatter() or one_hot() works along",
       "every index must be at least 0 and below the size of that dimension, so replace a label "
       "such as -100 first"}},
@@ -97,6 +97,12 @@ static const struct known_assertion known_assertions[] = {
       "tokens than the image has features"}},
     {"repeat >= 0", NULL, NULL, CAUSE_VALUE_OUT_OF_RANGE,
      {"repeat_interleave() was given a negative count", "every count must be at least 0"}},
+    {"^input\\[0\\] != 0$", NULL, NULL, NULL,
+     {"a check that PyTorch makes on the GPU failed, as when multinomial() is given a NaN",
+      "if the program samples, " FIND_NAN}},
+    {"(?i)ind(ex|ices)\\b.*\\bout of (bounds|range)", NULL, NULL, CAUSE_INDEX_OUT_OF_RANGE,
+     {"an index is outside the dimension that it selects from",
+      "compare the smallest and the largest index with the tensor's shape"}},
 };
 
 /* Where each kernel has its bound. A release that adds or drops an argument fits no row. */

@@ -9,7 +9,10 @@ static const struct routine {
     const char *pattern;
     const char *parameters[MOST_PARAMETERS];
 } routines[] = {
-    {"^[SDCZH]GEMM(_EX)?$",
+    {"^[SC]?GEMM_EX$",
+     {"transa", "transb", "m", "n", "k", "alpha", "A", "Atype", "lda", "B", "Btype", "ldb", "beta",
+      "C", "Ctype", "ldc"}},
+    {"^[SDCZH]GEMM$",
      {"transa", "transb", "m", "n", "k", "alpha", "A", "lda", "B", "ldb", "beta", "C", "ldc"}},
     {"^[SDCZ]GEMV$", {"trans", "m", "n", "alpha", "A", "lda", "x", "incx", "beta", "y", "incy"}},
     {"^[SDCZ]GER[UC]?$", {"m", "n", "alpha", "x", "incx", "y", "incy", "A", "lda"}},

@@ -12,4 +12,7 @@ struct explanation {
     const char *fix;
 };
 
+/* Gives a finding what is known of these, with its status after the summary. */
+void explanation_apply(report *findings, struct finding *finding, struct explanation explanation);
+
 #endif

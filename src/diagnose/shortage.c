@@ -12,9 +12,13 @@ static struct number first_known(struct number a, struct number b) {
     return a.known ? a : b;
 }
 
-/* What the process could have had at most. */
+/* What the process could have had at most. A limit is below what the request would have led to. */
 static struct number room_of(const struct shortage *shortage) {
-    return first_known(shortage->limit, shortage->total);
+    struct number room = first_known(shortage->limit, shortage->total);
+    if (!shortage->has_limit || shortage->limit.known || !shortage->reserved.known)
+        return room;
+    int64_t refused = shortage->reserved.value + (int64_t)MIN(shortage->requested, INT64_MAX / 2);
+    return room.known && room.value < refused ? room : known(refused);
 }
 
 static struct number held_of(const struct shortage *shortage) {
@@ -27,11 +31,14 @@ static bool exceeds(uint64_t requested, struct number amount) {
 
 /* Tells whether the GPU had the memory, and only the process's own limit refused it. */
 static bool is_limited(const struct shortage *shortage) {
-    return shortage->limit.known && shortage->free.known &&
+    return (shortage->limit.known || shortage->has_limit) && shortage->free.known &&
            !exceeds(shortage->requested, shortage->free);
 }
 
 static const char *room_in_words(report *findings, const struct shortage *shortage) {
+    if (shortage->has_limit && !shortage->limit.known &&
+        (!shortage->total.known || room_of(shortage).value < shortage->total.value))
+        return "the share of the GPU that the process is limited to";
     return shortage->limit.known ? report_string(findings, "the %s that the process is limited to",
                                                  words_size(findings, shortage->limit.value))
                                  : report_string(findings, "the GPU's %s",
@@ -57,7 +64,8 @@ static struct explanation larger_than_all(report *findings, const struct shortag
 
 static struct explanation held_by_others(report *findings, const struct shortage *shortage) {
     struct number held = held_of(shortage);
-    if (!shortage->total.known || !shortage->free.known || !held.known || is_limited(shortage))
+    if (!shortage->total.known || !shortage->free.known || !held.known || is_limited(shortage) ||
+        shortage->has_limit)
         return (struct explanation){0};
     int64_t total = shortage->total.value, others = total - shortage->free.value - held.value;
     if (others - CONTEXT_BYTES < total / NOTABLE_PART ||
@@ -77,9 +85,10 @@ static struct explanation fragmented(report *findings, const struct shortage *sh
     if (!shortage->reserved.known || !shortage->allocated.known || !room.known)
         return (struct explanation){0};
     int64_t unused = shortage->reserved.value - shortage->allocated.value;
-    int64_t unreserved =
-        is_limited(shortage) ? room.value - shortage->reserved.value : shortage->free.value;
-    if (unused < room.value / NOTABLE_PART ||
+    int64_t unreserved = shortage->has_limit    ? 0
+                         : is_limited(shortage) ? room.value - shortage->reserved.value
+                                                : shortage->free.value;
+    if (unused + unreserved < room.value / NOTABLE_PART || unused < unreserved / NOTABLE_PART ||
         exceeds(shortage->requested, known(unused + unreserved)))
         return (struct explanation){0};
     return (struct explanation){
@@ -111,7 +120,9 @@ static struct explanation limited(report *findings, const struct shortage *short
         shortage->is_pytorch
             ? "raise the fraction given to torch.cuda.set_per_process_memory_fraction(), or use a "
               "smaller batch"
-            : "raise the limit, or use a smaller batch"};
+        : shortage->is_xla ? "raise XLA_PYTHON_CLIENT_MEM_FRACTION, which is 0.75 by default, or "
+                             "use a smaller batch"
+                           : "raise the limit, or use a smaller batch"};
 }
 
 static struct explanation full(report *findings, const struct shortage *shortage) {
@@ -119,9 +130,11 @@ static struct explanation full(report *findings, const struct shortage *shortage
     if (!held.known || !shortage->total.known || !exceeds(shortage->requested, shortage->free))
         return (struct explanation){0};
     return (struct explanation){
-        report_string(findings,
-                      "the process itself holds %s of the GPU's %s, and asked for %s more",
-                      words_size(findings, held.value), words_size(findings, shortage->total.value),
+        report_string(findings, "the process itself holds %s %s %s, and asked for %s more",
+                      words_size(findings, held.value),
+                      /* Windows moves what does not fit to the host's memory. */
+                      held.value > shortage->total.value ? "on a GPU of only" : "of the GPU's",
+                      words_size(findings, shortage->total.value),
                       words_size(findings, shortage->requested)),
         CAUSE_MEMORY_FULL, "free what is no longer needed, or work in smaller batches"};
 }

@@ -12,7 +12,8 @@ struct shortage {
     struct number held;        /* by the process in all */
     struct number reserved;    /* by its framework's cache, which is part of `held` */
     struct number allocated;   /* to tensors, which is part of `reserved` */
-    bool is_pytorch;
+    bool has_limit;            /* such a limit refused it, of whatever size */
+    bool is_pytorch, is_xla;
 };
 
 struct explanation shortage_explain(report *findings, const struct shortage *shortage);

@@ -73,11 +73,40 @@ static const struct place *find_through(const GArray *frames, const struct launc
     return called && called->function && is_nvidias(called) ? launch->stack.items[lead - 1] : NULL;
 }
 
+/* A model's helper functions lie in the file of its forward(). PyTorch's own layers say nothing of
+ * which model they are in. */
+const struct record_frame *stack_find_model(const GArray *frames) {
+    const struct record_frame *all = (const struct record_frame *)frames->data;
+    for (unsigned i = 0; i < frames->len && !has_users_file(&all[i]); i++) {
+        if (!all[i].python || !MATCHES(all[i].function, "forward") ||
+            MATCHES(all[i].file, "*/torch/*", "<*>"))
+            continue;
+        unsigned first = 0;
+        while (g_strcmp0(all[first].file, all[i].file) != 0)
+            first++;
+        return &all[first];
+    }
+    return NULL;
+}
+
+static void find_nvidia_function(report *findings, const GArray *frames, struct call_site *site) {
+    for (unsigned i = frames->len; i-- > 0 && !site->nvidia_function;) {
+        const struct record_frame *frame = &g_array_index(frames, struct record_frame, i);
+        if (!is_nvidias(frame) || !frame->function)
+            continue;
+        site->nvidia_function = report_string(
+            findings, "%.*s",
+            (int)(strlen(frame->function) - (MATCHES(frame->function, "*_v2") ? strlen("_v2") : 0)),
+            frame->function);
+        site->is_direct = i + 1 < frames->len && !is_library(frame + 1);
+    }
+}
+
 struct call_site stack_describe(report *findings, const record *facts, record_stack_id stack,
                                 const char *kernel) {
     const GArray *frames = record_stack(facts, stack);
     struct launch *launch = report_alloc(findings, sizeof *launch);
-    struct call_site site = {launch, CALLER_LIBRARY, NULL};
+    struct call_site site = {launch, CALLER_LIBRARY};
     launch->kernel = words_name(findings, kernel);
 
     /* The runtime's inner functions have no names, so all inside its outermost frame is its own. */
@@ -100,6 +129,8 @@ struct call_site stack_describe(report *findings, const record *facts, record_st
         place->library |= i < inside;
         report_append(findings, &launch->stack, place);
         if (i == inside)
+            site.module = place->module;
+        if (i == inside)
             site.caller = is_nvidias(frame) ? CALLER_NVIDIA
                           : place->library  ? CALLER_LIBRARY
                                             : CALLER_USER;
@@ -112,6 +143,12 @@ struct call_site stack_describe(report *findings, const record *facts, record_st
         place->text = report_copy(findings, g_array_index(frames, struct record_frame, lead).text);
         launch->through = find_through(frames, launch, lead);
     }
+    const struct record_frame *frame = stack_find_model(frames);
+    struct place *model = frame ? place_of(findings, frame) : NULL;
+    if (model)
+        model->text = report_copy(findings, frame->text);
+    launch->model = model;
+    find_nvidia_function(findings, frames, &site);
     return site;
 }
 

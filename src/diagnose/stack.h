@@ -11,7 +11,11 @@ enum caller { CALLER_USER, CALLER_LIBRARY, CALLER_NVIDIA };
 struct call_site {
     struct launch *launch; /* owned by the report */
     enum caller caller;
+    const char *module;           /* that holds the caller, or NULL */
     const char *runtime_function; /* such as "cudaMemcpy", or NULL */
+    const char
+        *nvidia_function; /* the outermost of its libraries, such as "cublasSgemm", or NULL */
+    bool is_direct;       /* the user's own code called that */
 };
 
 /* `kernel` is the symbol of what was launched there, or NULL. */
@@ -20,5 +24,8 @@ struct call_site stack_describe(report *findings, const record *facts, record_st
 
 /* Returns "file:line in function" for the user's frame, owned by the report. */
 const char *stack_where(report *findings, const record *facts, record_stack_id stack);
+
+/* Returns the innermost frame of a model's code in a library, such as transformers, or NULL. */
+const struct record_frame *stack_find_model(const GArray *frames);
 
 #endif

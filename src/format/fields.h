@@ -33,6 +33,7 @@
 
 #define MOMENT_FIELDS(X)                                                                           \
     X(int64_t, time)                                                                               \
+    X(uint64_t, tensor_clock)                                                                      \
     X(uint64_t, after_launch) /* the number of the last launch before it */
 
 #define ALLOCATION_FIELDS(X)                                                                       \

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "finding/argument.h"
 #include "finding/place.h"
 #include "print/terminal.h"
 
@@ -18,6 +19,7 @@ enum { MOST_FRAMES = 6, MOST_CANDIDATES = 8, MOST_ARGUMENTS = 12 };
 struct page {
     GString *text;
     const char *here;
+    const struct place *origin; /* of the current finding */
     bool colour;
     int gutter; /* the width of the current finding's line numbers */
 };
@@ -110,16 +112,27 @@ static void add_launch(struct page *page, const char *label, const char *lead,
                        const struct launch *launch) {
     add_place(page, label, lead, &launch->place);
     add_code(page, &launch->place);
-    if (launch->through)
+    if (launch->model && launch->model != page->origin) {
+        add_place(page, "  ", "  in the model at ", launch->model);
+        add_code(page, launch->model);
+    }
+    if (launch->through && !(launch->model && places_are_equal(launch->model, launch->through)))
         add_place(page, "  ", "  through ", launch->through);
     add_callers(page, launch);
 }
 
-/* Adds where the finding points: a line of a kernel, a call, or a line of a log. */
+/* The line of a model says more than that of a kernel which the user has never seen. */
+static const struct place *origin_of(const struct finding *finding) {
+    const struct place *model = finding->launch ? finding->launch->model : NULL;
+    bool has_users_kernel = finding->source && (!finding->source->library || !finding->assertion);
+    return model && !has_users_kernel && finding->kind != FINDING_CALL ? model : finding->source;
+}
+
+/* Adds where the finding points: a line of a kernel or a model, a call, or a line of a log. */
 static void add_origin(struct page *page, const struct finding *finding) {
-    if (finding->source) {
-        add_place(page, "-->", "", finding->source);
-        add_code(page, finding->source);
+    if (page->origin) {
+        add_place(page, "-->", "", page->origin);
+        add_code(page, page->origin);
     } else if (finding->kind == FINDING_CALL && finding->launch) {
         add_launch(page, "-->", "", finding->launch);
     } else if (finding->input && finding->line.known) {
@@ -149,14 +162,32 @@ static void add_surfaced(struct page *page, const struct launch *call) {
         add(page, " =", "the error surfaced at %s", where);
 }
 
+/* `member` may be NULL. `numbers` collects those that are no pointers, which share a line. */
+static void add_argument(struct page *page, const struct argument *argument,
+                         const struct argument *member, GPtrArray *numbers, size_t *shown) {
+    const struct argument *value = member ? member : argument;
+    if (!value->description || value->brief)
+        return;
+    g_autofree char *name = argument_to_text(argument, member);
+    if (!value->state && value->name && numbers->len < MOST_ARGUMENTS)
+        g_ptr_array_add(numbers, g_strdup_printf("`%s` is %s", value->name, value->description));
+    else if (value->state && (value->at_fault || (*shown)++ < MOST_ARGUMENTS))
+        add(page, " =", "%s is %s", name, value->description);
+}
+
 static void add_arguments(struct page *page, const struct list *arguments) {
+    g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
     size_t shown = 0;
     for (size_t i = 0; i < arguments->count; i++) {
         const struct argument *argument = arguments->items[i];
-        if (argument->description && (argument->at_fault || shown++ < MOST_ARGUMENTS))
-            add(page, " =", "argument %" PRId64 " is %s", argument->index.value,
-                argument->description);
+        add_argument(page, argument, NULL, numbers, &shown);
+        for (size_t j = 0; j < argument->members.count; j++)
+            add_argument(page, argument, argument->members.items[j], numbers, &shown);
     }
+    g_ptr_array_add(numbers, NULL);
+    g_autofree char *line = g_strjoinv("; ", (char **)numbers->pdata);
+    if (*line)
+        add(page, " =", "%s", line);
 }
 
 static void add_candidates(struct page *page, const struct list *candidates) {
@@ -225,15 +256,21 @@ static void add_heading(struct page *page, const struct finding *finding, size_t
     g_string_append_c(page->text, '\n');
 }
 
-static int gutter_of(const struct finding *finding) {
-    int line = finding->source ? finding->source->line : 0;
-    for (const struct launch *launch = finding->launch; launch; launch = launch->replay)
-        line = MAX(line, launch->place.line);
-    return snprintf(NULL, 0, "%2d", line);
+static int highest_line(const struct launch *launch) {
+    int line = 0;
+    for (; launch; launch = launch->replay)
+        line = MAX(line, MAX(launch->place.line, launch->model ? launch->model->line : 0));
+    return line;
+}
+
+static int gutter_of(const struct page *page, const struct finding *finding) {
+    int line = MAX(highest_line(finding->launch), highest_line(finding->forward));
+    return snprintf(NULL, 0, "%2d", MAX(line, page->origin ? page->origin->line : 0));
 }
 
 static void add_body(struct page *page, const struct finding *finding) {
-    page->gutter = gutter_of(finding);
+    page->origin = origin_of(finding);
+    page->gutter = gutter_of(page, finding);
     add_origin(page, finding);
     for (size_t i = 0; i < finding->evidence.count; i++)
         add(page, " =", "%s", (const char *)finding->evidence.items[i]);
@@ -243,6 +280,8 @@ static void add_body(struct page *page, const struct finding *finding) {
         add_status(page, finding);
     if (finding->launch && finding->kind != FINDING_CALL)
         add_kernel_launch(page, finding->launch);
+    if (finding->forward)
+        add_launch(page, " =", "the backward pass of what ran at ", finding->forward);
     add_candidates(page, &finding->candidates);
     add_arguments(page, &finding->arguments);
     if (finding->surfaced)
@@ -253,7 +292,7 @@ static void add_body(struct page *page, const struct finding *finding) {
 
 void report_print_text(const report *self, FILE *stream) {
     g_autoptr(GString) text = g_string_new(NULL);
-    struct page page = {text, self->here, terminal_wants_colour(stream)};
+    struct page page = {text, self->here, NULL, terminal_wants_colour(stream)};
     bool after_body = false;
     for (size_t i = 0; i < self->findings.count; i++) {
         const struct finding *finding = self->findings.items[i];

@@ -7,20 +7,16 @@
 
 enum { LARGEST_FILE = 16 << 20, LONGEST_LINE = 240 };
 
-static char *read_source(const char *path, uint64_t size) {
+char *source_load(const char *path, size_t *size) {
     struct stat file;
     char *text = NULL;
     if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0 &&
-        file.st_size <= LARGEST_FILE && (size == 0 || size == (uint64_t)file.st_size))
-        g_file_get_contents(path, &text, NULL, NULL);
+        file.st_size <= LARGEST_FILE)
+        g_file_get_contents(path, &text, size, NULL);
     return text;
 }
 
-char *source_line(const char *path, uint64_t size, int line) {
-    g_autofree char *text = line > 0 ? read_source(path, size) : NULL;
-    if (!text)
-        return NULL;
-
+char *source_line_of(const char *text, int line) {
     const char *at = text;
     while (--line > 0) {
         at = strchr(at, '\n');
@@ -30,8 +26,14 @@ char *source_line(const char *path, uint64_t size, int line) {
     return *at ? g_strndup(at, MIN(strcspn(at, "\r\n"), LONGEST_LINE)) : NULL;
 }
 
+char *source_line(const char *path, uint64_t size, int line) {
+    size_t found;
+    g_autofree char *text = line > 0 ? source_load(path, &found) : NULL;
+    return text && (size == 0 || size == found) ? source_line_of(text, line) : NULL;
+}
+
 char *source_python_function(const char *path, int line) {
-    g_autofree char *text = read_source(path, 0);
+    g_autofree char *text = source_load(path, NULL);
     const char *name = NULL;
     for (const char *at = text; at && line-- > 0; at = strchr(at, '\n')) {
         at += *at == '\n';
@@ -54,6 +56,7 @@ bool source_is_installed(const char *path) {
         "*/dist-packages/*",
         "*/lib/python3*/*",
         "*/torchinductor_*/*",
+        "*/pytorch/aten/*",   /* as its wheels were built */
         "*/bin/../include/*", /* as nvcc spells its own headers */
         "*/tmpxft_*",         /* the launch stubs that nvcc writes */
         "<*>",                /* Python's frozen and generated modules */

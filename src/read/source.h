@@ -3,7 +3,14 @@
 #define CURE_READ_SOURCE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+
+/* Returns a new string with a regular file of up to 16 MiB, or NULL. `size` may be NULL. */
+char *source_load(const char *path, size_t *size);
+
+/* Returns a new string with that line of a text, or NULL. */
+char *source_line_of(const char *text, int line);
 
 /* Returns a new string with that line of the file, or NULL. `size` is the file's size when it was
  * compiled, or 0 if that is not known; a file of another size has changed, and is not quoted. */

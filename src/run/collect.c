@@ -26,7 +26,8 @@ void collector_clear(struct collector *self) {
 static const cure_status *last_failed_call(const report *findings) {
     for (size_t i = findings->findings.count; i-- > 0;) {
         const struct finding *finding = report_finding(findings, i);
-        if (finding->kind == FINDING_CALL && finding->severity == SEVERITY_ERROR)
+        if (finding->kind == FINDING_CALL && finding->severity == SEVERITY_ERROR &&
+            g_strcmp0(finding->library, cure_library_name(CURE_DRIVER)) == 0)
             return cure_status_find(CURE_DRIVER, (int)finding->value.value);
     }
     return NULL;

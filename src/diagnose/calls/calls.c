@@ -4,6 +4,7 @@
 
 #include <cure/cuda/types.h>
 
+#include "diagnose/calls/complaints.h"
 #include "diagnose/calls/memory.h"
 #include "diagnose/stack.h"
 #include "diagnose/status.h"
@@ -51,7 +52,7 @@ bool calls_may_matter(const record *facts) {
     for (unsigned i = 0; i < facts->failures->len; i++)
         if (impact_of(&g_array_index(facts->failures, struct record_failure, i)) != HARMLESS)
             return true;
-    return false;
+    return facts->complaints->len > 0 || (facts->shortage && !record_has_succeeded(facts));
 }
 
 /* Tells whether the program got memory after all. A framework may find it in its own cache, and
@@ -137,14 +138,15 @@ static int by_severity(const void *left, const void *right, G_GNUC_UNUSED void *
     return (int)a->severity - (int)b->severity;
 }
 
-const struct record_failure *diagnose_calls(report *findings, const record *facts, bool failed) {
-    const struct record_failure *last = NULL;
+/* Adds the calls that the driver refused, and returns the time of the last error, or 0. */
+static int64_t add_failures(report *findings, const record *facts, bool failed) {
+    int64_t last = 0;
     struct list calls = {0};
     for (unsigned i = 0; i < facts->failures->len; i++) {
         const struct record_failure *failure =
             &g_array_index(facts->failures, struct record_failure, i);
         enum impact impact = impact_of(failure);
-        if (impact == HARMLESS)
+        if (impact == HARMLESS || memory_led_to_shortage(facts, failure))
             continue;
 
         struct call_site site = stack_describe(findings, facts, failure->stack, failure->kernel);
@@ -155,7 +157,7 @@ const struct record_failure *diagnose_calls(report *findings, const record *fact
         if (!failure->injected && !matters(impact, site.caller, failed_near_exit))
             continue;
 
-        last = recovered ? last : failure;
+        last = recovered ? last : failure->last_time;
         struct finding *finding = find_repeat(&calls, failure, &site.launch->place);
         if (finding) {
             finding->count.value += (int64_t)failure->count;
@@ -166,17 +168,25 @@ const struct record_failure *diagnose_calls(report *findings, const record *fact
         if (recovered)
             note_recovery(findings, finding);
         else if (failure->total > 0 && !failure->injected)
-            diagnose_memory(findings, finding, facts, failure);
+            memory_explain_failure(findings, finding, facts, failure);
         else if (!failed && !failure->injected)
             report_append(findings, &finding->fixes,
                           failure->kernel
                               ? "the kernel did not run; check cudaGetLastError() after each launch"
                               : "the program carried on; check what this call returns");
     }
-    /* What the program recovered from, or was asked to meet, comes after its errors. */
-    struct list *all = &findings->findings;
-    if (calls.count > 1)
-        g_qsort_with_data(all->items + all->count - calls.count, (int)calls.count,
-                          sizeof *all->items, by_severity, NULL);
     return last;
+}
+
+int64_t diagnose_calls(report *findings, const record *facts, bool failed) {
+    struct list *all = &findings->findings;
+    size_t first = all->count;
+    int64_t last_failure = add_failures(findings, facts, failed);
+    int64_t last_complaint = complaints_add(findings, facts, failed);
+    int64_t shortage = failed && memory_add_shortage(findings, facts) ? facts->shortage->time : 0;
+    /* What the program recovered from, or was asked to meet, comes after its errors. */
+    if (all->count - first > 1)
+        g_qsort_with_data(all->items + first, (int)(all->count - first), sizeof *all->items,
+                          by_severity, NULL);
+    return MAX(shortage, MAX(last_failure, last_complaint));
 }

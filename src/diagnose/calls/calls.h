@@ -9,7 +9,7 @@
 bool calls_may_matter(const record *facts);
 
 /* Adds a `call` for each. `failed` tells whether the program then ended in failure. Returns the
- * last that is an error, or NULL. */
-const struct record_failure *diagnose_calls(report *findings, const record *facts, bool failed);
+ * time of the last that is an error, or 0. */
+int64_t diagnose_calls(report *findings, const record *facts, bool failed);
 
 #endif

@@ -1,218 +1,130 @@
 #include "diagnose/kernel/arguments.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-#include <cure/cuda/types.h>
-
-#include "diagnose/stack.h"
 #include "diagnose/words.h"
-#include "read/demangle.h"
+#include "finding/argument.h"
 
-/* The widest access of a thread, and so the most alignment that one needs. */
-enum { WIDEST_ACCESS = 16 };
-
-/* No system maps the first page, so an address there is null plus an offset. */
-enum { NULL_PAGE = 4096 };
-
-/* No system maps an address with more bits than this. */
-enum { ADDRESS_BITS = 57 };
-
-enum state { NO_POINTER, LIVE, UNKNOWN, MISALIGNED, OTHER_GPU, FREED, HOST, NULLISH, WILD };
-
-static const struct {
-    const char *name;
-    const char *fix;
-} states[] = {
-    [LIVE] = {"live", NULL},
-    [UNKNOWN] = {"unknown", NULL},
-    [MISALIGNED] = {"misaligned", "align the pointer to the size of what is read or written "
-                                  "through it: 4 bytes for a float, 16 for a float4"},
-    [OTHER_GPU] = {"other-gpu", "launch on the GPU that holds the memory (cudaSetDevice), copy it "
-                                "over, or call cudaDeviceEnablePeerAccess"},
-    [FREED] = {"freed", "keep the memory until the last kernel that uses it has been launched"},
-    [HOST] = {"host", "copy the data to memory from cudaMalloc, or allocate it with "
-                      "cudaMallocManaged or cudaHostAlloc"},
-    [NULLISH] = {"null", "check that the allocation behind the null pointer was made, and worked"},
-    [WILD] = {"wild", "check that the pointer was initialised, and the offset added to it"},
-};
-
-struct pointer {
-    enum state state;
-    uint64_t address;
-    const struct record_allocation *allocation;
-    const struct record_mapping *mapping;
-};
-
-static bool was_freed(const struct record_allocation *allocation,
-                      const struct candidate *candidate) {
-    return !allocation->live && allocation->freed.after_launch < candidate->run->number;
+static struct pointer inspect(const struct launched *launched, const struct kernel_value *value,
+                              bool is_origin) {
+    bool is_pointer = is_origin || value->form == VALUE_POINTER;
+    if (!value->is_known || value->size != sizeof(uint64_t) ||
+        !(is_pointer || value->form == VALUE_UNTYPED))
+        return (struct pointer){POINTER_NONE};
+    return pointer_inspect(launched->facts, launched->candidate, value->bits, is_pointer,
+                           launched->status);
 }
 
-static enum state state_of_valid(uint64_t address, int status) {
-    return status == cudaErrorMisalignedAddress && address % WIDEST_ACCESS ? MISALIGNED : LIVE;
-}
-
-static enum state state_in(const record *facts, const struct record_allocation *allocation,
-                           uint64_t address, const struct candidate *candidate, int status) {
-    bool on_a_gpu = allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_POOL;
-    int device = candidate->run->device;
-    /* A graph may allocate its own memory at each replay. */
-    if (was_freed(allocation, candidate))
-        return allocation->kind == MEMORY_POOL && candidate->run->replay ? UNKNOWN : FREED;
-    if (on_a_gpu && !facts->process.reaches_peers && device >= 0 && allocation->device >= 0 &&
-        allocation->device != device)
-        return OTHER_GPU;
-    return state_of_valid(address, status);
-}
-
-/* `type` is NULL for a kernel whose name does not give it; then only memory makes a pointer. */
-static struct pointer inspect(const record *facts, const struct candidate *candidate,
-                              const struct record_argument *argument, const char *type,
-                              int status) {
-    struct pointer pointer = {NO_POINTER};
-    if (!argument->bytes || argument->size != sizeof pointer.address ||
-        (type && !g_str_has_suffix(type, "*")))
-        return pointer;
-
-    memcpy(&pointer.address, argument->bytes, sizeof pointer.address);
-    pointer.allocation = record_allocation_at(facts, pointer.address, candidate->run->number);
-    pointer.mapping = record_mapping_at(facts, pointer.address);
-    if (pointer.allocation)
-        pointer.state = state_in(facts, pointer.allocation, pointer.address, candidate, status);
-    else if (pointer.mapping && (type || pointer.address > UINT32_MAX))
-        pointer.state = facts->process.reaches_host ? state_of_valid(pointer.address, status)
-                        : facts->allocations_lost   ? UNKNOWN
-                                                    : HOST;
-    else if (type && pointer.address < NULL_PAGE)
-        pointer.state = NULLISH;
-    else if (type) /* the driver has memory of its own, such as the heap of a kernel's malloc() */
-        pointer.state = pointer.address >> ADDRESS_BITS ? WILD : UNKNOWN;
-    return pointer;
-}
-
-static bool is_bad_address(int status) {
-    return status == cudaErrorIllegalAddress || status == cudaErrorInvalidAddressSpace;
-}
-
-static bool explains(enum state state, int status) {
-    return state == MISALIGNED || (state > MISALIGNED && is_bad_address(status));
-}
-
-/* Returns the types of the arguments, or NULL. */
-static char **types_of(const struct record_launch *launch) {
-    g_auto(GStrv) types = launch->kernel ? demangle_parameters(launch->kernel) : NULL;
-    return types && g_strv_length(types) == launch->argument_count ? g_steal_pointer(&types) : NULL;
+/* A word of a structure whose members are not known may be padding, which holds what was on the
+ * stack before. */
+static bool may_be_padding(const struct kernel_value *value) {
+    return value->is_member && value->form == VALUE_UNTYPED;
 }
 
 bool arguments_explain(const record *facts, const struct candidate *candidate, int status) {
-    const struct record_launch *launch = candidate->kernel;
-    g_auto(GStrv) types = types_of(launch);
-    for (size_t i = 0; i < launch->argument_count; i++) {
-        enum state state =
-            inspect(facts, candidate, &launch->arguments[i], types ? types[i] : NULL, status).state;
+    g_autoptr(GPtrArray) memory = arena_new();
+    g_autoptr(GArray) values = values_list(memory, facts, candidate->kernel);
+    struct launched launched = {facts, candidate, values, status};
+    for (guint i = 0; i < values->len; i++) {
+        const struct kernel_value *value = &g_array_index(values, struct kernel_value, i);
+        enum pointer_state state =
+            may_be_padding(value) ? POINTER_NONE : inspect(&launched, value, false).state;
         /* Healthy kernels too get null for what is optional, and the end of an array. */
-        if (state != NULLISH && state != WILD && explains(state, status))
+        if (state != POINTER_NULL && state != POINTER_WILD && pointer_explains(state, status))
             return true;
     }
     return false;
 }
 
-static const char *describe_allocation(report *findings, const record *facts,
-                                       const struct pointer *pointer) {
-    static const char *const kinds[] = {
-#define X(name, key, words) words,
-        MEMORY_KINDS(X)
-#undef X
+const struct kernel_value *arguments_find_origin(const struct launched *launched,
+                                                 const struct dump_access *access) {
+    if (access->has_origin)
+        return values_word_at(launched->values, access->origin);
+    const struct kernel_value *found = NULL;
+    for (unsigned i = 0; i < access->candidate_count; i++) {
+        const struct kernel_value *value = values_word_at(launched->values, access->candidates[i]);
+        if (value && inspect(launched, value, false).state == POINTER_NONE)
+            continue;
+        if (!value || found)
+            return NULL;
+        found = value;
+    }
+    return found;
+}
+
+static bool is_integer(const struct kernel_value *value) {
+    return value->is_known && (value->form == VALUE_SIGNED ||
+                               (value->form == VALUE_UNSIGNED && value->bits <= INT64_MAX));
+}
+
+/* What the description of the arguments has come to so far. */
+struct argument_notes {
+    const struct kernel_value *origin;
+    bool is_explained; /* other than by what the arguments point to */
+    unsigned states;   /* a bit for each that a pointer is in */
+};
+
+static struct argument *describe(report *findings, const struct launched *launched,
+                                 const struct kernel_value *value, const struct pointer *pointer,
+                                 const struct argument_notes *notes) {
+    bool is_origin = value == notes->origin;
+    bool is_suspect = is_origin || (!notes->is_explained && !may_be_padding(value));
+    struct argument *argument = report_alloc(findings, sizeof *argument);
+    *argument = (struct argument){
+        .name = report_copy(findings, value->name),
+        .type = report_copy(findings, value->type),
+        .value = arena_adopt(findings->memory, value_to_text(value)),
+        .state = pointer_state_name(pointer->state),
+        .description = pointer_describe(findings, launched->facts, pointer, is_origin),
+        .at_fault = is_suspect && pointer_explains(pointer->state, launched->status),
+        .brief = !is_suspect || (value->is_member && !is_origin && pointer->state == POINTER_LIVE),
     };
-    const struct record_allocation *allocation = pointer->allocation;
-    uint64_t offset = pointer->address - allocation->address;
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (offset > 0)
-        g_string_append_printf(text, "%s into ", words_size(findings, offset));
-    g_string_append_printf(text, "a %s%s %s", pointer->state == LIVE ? "live " : "",
-                           allocation->size < 1024
-                               ? report_string(findings, "%" PRIu64 "-byte", allocation->size)
-                               : words_size(findings, allocation->size),
-                           kinds[allocation->kind]);
-
-    if (pointer->state == OTHER_GPU)
-        g_string_append_printf(text, " on another GPU, number %d,", allocation->device);
-    if (pointer->state != LIVE)
-        g_string_append_printf(text, " made at %s",
-                               stack_where(findings, facts, allocation->allocated.stack));
-    if (pointer->state == FREED)
-        g_string_append_printf(text, " and freed at %s",
-                               stack_where(findings, facts, allocation->freed.stack));
-    return report_copy(findings, text->str);
-}
-
-static const char *describe(report *findings, const record *facts, const struct pointer *pointer) {
-    switch (pointer->state) {
-    case NO_POINTER:
-    case UNKNOWN:
-        return NULL;
-    case NULLISH:
-        return pointer->address ? report_string(findings, "null plus %" PRIu64, pointer->address)
-                                : "null";
-    case HOST:
-        return "host memory that the GPU cannot reach";
-    case WILD:
-        return report_string(findings, "0x%" PRIx64 ", which is no address", pointer->address);
-    default:
-        return pointer->allocation ? describe_allocation(findings, facts, pointer)
-                                   : "host memory that this GPU can reach";
+    argument->brief &= !argument->at_fault;
+    if (pointer->state == POINTER_NONE && is_integer(value)) {
+        argument->description = words_count(findings, (int64_t)value->bits);
+        argument->brief = !value->name;
     }
+    return argument;
 }
 
-static const char *value_of(report *findings, const struct record_argument *argument,
-                            const char *type, bool is_pointer) {
-    union {
-        uint64_t u64;
-        int64_t i64;
-        int32_t i32;
-        float f32;
-        double f64;
-    } value = {0};
-    if (!argument->bytes || argument->size > sizeof value)
-        return NULL;
-    memcpy(&value, argument->bytes, argument->size);
-
-    if (is_pointer || !type)
-        return report_string(findings, "0x%" PRIx64, value.u64);
-    if (strcmp(type, "float") == 0 || strcmp(type, "double") == 0)
-        return report_string(findings, "%g", type[0] == 'f' ? value.f32 : value.f64);
-    if (strcmp(type, "int") == 0 || g_str_has_prefix(type, "long"))
-        return report_string(findings, "%" PRId64, type[0] == 'i' ? value.i32 : value.i64);
-    return report_string(findings, g_str_has_prefix(type, "unsigned") ? "%" PRIu64 : "0x%" PRIx64,
-                         value.u64);
+/* A word that may be padding is listed only as a pointer to memory that the launch could use. */
+static bool is_worth_listing(const struct kernel_value *value, const struct pointer *pointer,
+                             const struct argument_notes *notes) {
+    return !may_be_padding(value) || value == notes->origin ||
+           (pointer->state == POINTER_LIVE && pointer->allocation);
 }
 
-void arguments_describe(report *findings, struct finding *finding, const record *facts,
-                        const struct candidate *candidate) {
-    const struct record_launch *launch = candidate->kernel;
-    int status = (int)finding->value.value;
-    g_auto(GStrv) types = types_of(launch);
-    unsigned seen = 0; /* a bit for each state */
-    for (size_t i = 0; i < launch->argument_count; i++) {
-        const char *type = types ? types[i] : NULL;
-        struct pointer pointer = inspect(facts, candidate, &launch->arguments[i], type, status);
-        struct argument *argument = report_alloc(findings, sizeof *argument);
-        *argument = (struct argument){
-            .index = known((int64_t)i),
-            .type = report_copy(findings, type),
-            .value = value_of(findings, &launch->arguments[i], type, pointer.state != NO_POINTER),
-            .state = states[pointer.state].name,
-            .description = describe(findings, facts, &pointer),
-            .at_fault = explains(pointer.state, status),
-        };
-        report_append(findings, &finding->arguments, argument);
-        if (argument->at_fault && !(seen & 1U << pointer.state))
-            report_append(findings, &finding->fixes, states[pointer.state].fix);
-        seen |= 1U << pointer.state;
+static void suggest(report *findings, struct finding *finding, const struct argument *argument,
+                    enum pointer_state state, struct argument_notes *notes) {
+    if (argument->at_fault && !notes->is_explained && !(notes->states & 1U << state))
+        report_append(findings, &finding->fixes, pointer_fix(state));
+    notes->states |= 1U << state;
+}
+
+const char *arguments_describe(report *findings, struct finding *finding,
+                               const struct launched *launched, const struct kernel_value *origin) {
+    struct argument_notes notes = {origin, origin || finding->cause || finding->assertion};
+    struct argument *whole = NULL;
+    const char *name_of_origin = NULL;
+    for (guint i = 0; i < launched->values->len; i++) {
+        const struct kernel_value *value = &g_array_index(launched->values, struct kernel_value, i);
+        struct pointer pointer = inspect(launched, value, value == origin);
+        if (!is_worth_listing(value, &pointer, &notes))
+            continue;
+        struct argument *argument = describe(findings, launched, value, &pointer, &notes);
+        bool is_member = value->is_member && whole;
+        uint32_t start = launched->candidate->kernel->arguments[value->index].offset;
+        argument->index = known(is_member ? value->offset - start : (int64_t)value->index);
+        report_append(findings, is_member ? &whole->members : &finding->arguments, argument);
+        whole = is_member ? whole : argument;
+        if (value == origin)
+            name_of_origin =
+                arena_adopt(findings->memory, argument_to_text(whole, is_member ? argument : NULL));
+        if (!may_be_padding(value))
+            suggest(findings, finding, argument, pointer.state, &notes);
     }
-    if (is_bad_address(status) && (seen & ~(1U << NO_POINTER)) == 1U << LIVE)
+    if (!notes.is_explained && pointer_explains(POINTER_WILD, launched->status) &&
+        (notes.states & ~(1U << POINTER_NONE)) == 1U << POINTER_LIVE)
         report_say(findings, &finding->fixes,
                    "every pointer argument is a live allocation, so check the indices used %s",
                    finding->source ? "on this line" : "in the kernel");
+    return name_of_origin;
 }

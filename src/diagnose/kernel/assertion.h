@@ -1,17 +1,15 @@
-/* What the text of a failed assertion proves, for a fault that has no dump. */
+/* What the text of a failed assertion proves. */
 #ifndef CURE_DIAGNOSE_KERNEL_ASSERTION_H
 #define CURE_DIAGNOSE_KERNEL_ASSERTION_H
 
-#include "finding/report.h"
-#include "read/record/record.h"
+#include "diagnose/kernel/launch.h"
 
-/* Tell whether the function that failed is the launch's kernel itself, and whether the launch has
- * the block and the thread that failed. */
-bool assertion_names(const struct record_assertion *assertion, const struct record_launch *launch);
-bool assertion_fits(const struct record_assertion *assertion, const struct record_launch *launch);
+/* Fills in the line, block and thread of a finding that has no dump. */
+void assertion_place(report *findings, struct finding *finding,
+                     const struct record_assertion *assertion);
 
-/* Fills in the finding's line, block and thread. */
-void assertion_describe(report *findings, struct finding *finding,
-                        const struct record_assertion *assertion);
+/* If the finding, which has its launch, is of the recorded assertion, says what that means. */
+void assertion_explain(report *findings, struct finding *finding,
+                       const struct launch_choice *choice);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "diagnose/kernel/assertion.h"
+#include "read/demangle.h"
 
 /* What is known of the launch that went wrong. */
 struct known_launch {
@@ -47,11 +47,18 @@ static bool can_have_grid_id(const struct candidate *candidate, struct known_lau
 }
 
 static bool is_asserting_function(const struct candidate *candidate, struct known_launch wanted) {
-    return assertion_names(wanted.assertion, candidate->kernel);
+    const char *kernel = candidate->kernel->kernel;
+    g_autofree char *launched = kernel ? demangle_bare_name(kernel) : NULL;
+    g_autofree char *failed = demangle_bare_name(wanted.assertion->function);
+    return g_strcmp0(launched, failed) == 0;
 }
 
 static bool has_asserting_thread(const struct candidate *candidate, struct known_launch wanted) {
-    return assertion_fits(wanted.assertion, candidate->kernel);
+    for (int axis = 0; axis < 3; axis++)
+        if (wanted.assertion->block[axis] >= candidate->kernel->grid[axis] ||
+            wanted.assertion->thread[axis] >= candidate->kernel->block[axis])
+            return false;
+    return true;
 }
 
 static GArray *passing(const GArray *candidates, test *passes, struct known_launch wanted) {
@@ -132,5 +139,6 @@ GArray *candidates_find(const record *facts, const struct warp_group *group, boo
 
 bool candidates_alike(const struct candidate *a, const struct candidate *b) {
     return a->kernel->stack == b->kernel->stack && a->run->stack == b->run->stack &&
+           a->kernel->forward == b->kernel->forward &&
            g_strcmp0(a->kernel->kernel, b->kernel->kernel) == 0;
 }

@@ -5,10 +5,9 @@
 
 #include "diagnose/status.h"
 #include "diagnose/words.h"
-#include "read/demangle.h"
 #include "read/source.h"
 
-/* Of the further lines at which a stuck kernel's warps stand, this many are listed. */
+/* Of the further lines at which a grid's warps have stopped, this many are listed. */
 enum { MOST_OTHER_LINES = 4 };
 
 struct exception {
@@ -23,12 +22,6 @@ static const struct exception exceptions[] = {
 #define EXCEPTION(name, ...) {#name, __VA_ARGS__},
 #include "format/exceptions.def"
 #undef EXCEPTION
-};
-
-/* The groups of one grid at one source line, which is often several instructions. */
-struct line_group {
-    const struct warp_group *group; /* the one to describe */
-    unsigned warps;
 };
 
 static const struct exception *find_exception(uint32_t number) {
@@ -61,8 +54,8 @@ static unsigned leading_frame(const GArray *frames) {
     return 0;
 }
 
-static void describe_code(report *findings, struct finding *finding,
-                          const struct warp_group *group) {
+static void describe_code(report *findings, struct finding *finding, const struct warp_group *group,
+                          bool is_users_kernel) {
     if (group->frames->len == 0)
         return;
     const struct dump_frame *frames = (const struct dump_frame *)group->frames->data;
@@ -79,7 +72,7 @@ static void describe_code(report *findings, struct finding *finding,
     if (place->file) {
         place->called = false;
         finding->source = place;
-    } else {
+    } else if (is_users_kernel) {
         report_say(findings, &finding->evidence,
                    "at offset 0x%" PRIx64 " of `%s`, which has no line tables", group->offset,
                    words_short(findings, place->function));
@@ -100,9 +93,9 @@ static bool thread_is_proven(const struct warp_group *group, uint64_t threads_in
 }
 
 static void describe_warp(report *findings, struct finding *finding, const struct warp_group *group,
-                          GString *line) {
+                          const struct lane_address *lane, GString *line) {
     const uint32_t *size = group->grid->block_size;
-    const uint32_t *thread = group->first.thread;
+    const uint32_t *thread = lane ? lane->thread : group->first.thread;
     uint64_t threads = (uint64_t)size[0] * size[1] * size[2];
     uint64_t index = thread[0] + size[0] * (thread[1] + (uint64_t)size[1] * thread[2]);
     if (index >= threads)
@@ -111,7 +104,7 @@ static void describe_warp(report *findings, struct finding *finding, const struc
     uint64_t first = index - index % DUMP_WARP_SIZE;
     uint64_t last = MIN(first + DUMP_WARP_SIZE, threads) - 1;
     finding->warp = known((int64_t)(index / DUMP_WARP_SIZE));
-    if (thread_is_proven(group, last - first + 1)) {
+    if (lane || thread_is_proven(group, last - first + 1)) {
         finding->thread = triple_of(thread);
         g_string_append_printf(line, ", thread %s", words_position(findings, finding->thread));
     } else {
@@ -121,7 +114,7 @@ static void describe_warp(report *findings, struct finding *finding, const struc
 }
 
 static void describe_position(report *findings, struct finding *finding,
-                              const struct line_group *at_line) {
+                              const struct line_group *at_line, const struct lane_address *lane) {
     const struct warp_group *group = at_line->group;
     if (group->warps == 0) {
         report_append(findings, &finding->evidence,
@@ -129,13 +122,13 @@ static void describe_position(report *findings, struct finding *finding,
         return;
     }
 
-    finding->block = triple_of(group->first.block);
+    finding->block = triple_of(lane ? lane->block : group->first.block);
     g_autoptr(GString) line = g_string_new("block ");
     g_string_append(line, words_position(findings, finding->block));
     if (group->grid) {
         finding->grid_size = triple_of(group->grid->grid_size);
         finding->block_size = triple_of(group->grid->block_size);
-        describe_warp(findings, finding, group, line);
+        describe_warp(findings, finding, group, lane, line);
         g_string_append_printf(line, ", of %s", words_launch_sizes(findings, finding));
     }
     if (at_line->warps > 1)
@@ -157,13 +150,10 @@ static struct finding *add_fault(report *findings, const struct warp_group *grou
                                          who, exception->description, status->name, status->value);
     diagnose_name_status(findings, finding, status);
     finding->exception = exception->name;
-    if (exception->detail)
-        report_append(findings, &finding->evidence, exception->detail);
     return finding;
 }
 
-static struct finding *add_finding(report *findings, const struct line_group *at_line) {
-    const struct warp_group *group = at_line->group;
+static struct finding *add_finding(report *findings, const struct warp_group *group) {
     const char *kernel = words_name(findings, group->kernel);
     const char *who = words_kernel(findings, kernel);
     struct finding *finding = group->exception ? add_fault(findings, group, who)
@@ -172,85 +162,96 @@ static struct finding *add_finding(report *findings, const struct line_group *at
     finding->kernel = kernel;
     finding->symbol = report_copy(findings, group->kernel);
     finding->device = known(group->device);
-    describe_code(findings, finding, group);
-    describe_position(findings, finding, at_line);
-    if (group->device != 0)
-        report_say(findings, &finding->evidence, "on GPU %" PRIu32 ", %s", group->device,
-                   group->device_name ? group->device_name : "of unknown name");
     return finding;
 }
 
-static bool same_grid(const struct warp_group *a, const struct warp_group *b) {
-    return a->device == b->device && a->grid == b->grid && g_strcmp0(a->kernel, b->kernel) == 0;
+static bool has_status(const struct warp_group *group, int status) {
+    const struct exception *exception = find_exception(group->exception);
+    return exception && exception->status == status;
 }
 
-static bool same_line(const struct warp_group *a, const struct warp_group *b) {
-    if (!same_grid(a, b) || a->exception != b->exception || a->frames->len != b->frames->len)
-        return false;
-    for (unsigned i = 0; i < a->frames->len; i++) {
-        const struct dump_frame *x = &g_array_index(a->frames, struct dump_frame, i);
-        const struct dump_frame *y = &g_array_index(b->frames, struct dump_frame, i);
-        if (!x->file || x->line != y->line || g_strcmp0(x->file, y->file) != 0)
-            return false;
-    }
-    return true;
+static void clear_stopped(void *stopped) {
+    g_array_unref(((struct stopped_grid *)stopped)->lines);
 }
 
-static int by_most_warps(const void *left, const void *right) {
-    const struct line_group *a = left;
-    const struct line_group *b = right;
-    return (a->warps < b->warps) - (a->warps > b->warps);
-}
-
-static GArray *group_by_line(const GPtrArray *groups) {
-    GArray *lines = g_array_new(false, false, sizeof(struct line_group));
-    for (unsigned i = 0; i < groups->len; i++) {
-        const struct warp_group *group = groups->pdata[i];
-        unsigned at = 0;
-        while (at < lines->len &&
-               !same_line(g_array_index(lines, struct line_group, at).group, group))
-            at++;
-        if (at == lines->len)
-            g_array_append_vals(lines, &(struct line_group){group, 0}, 1);
-        g_array_index(lines, struct line_group, at).warps += group->warps;
-    }
-    g_array_sort(lines, by_most_warps);
-    return lines;
-}
-
-/* Returns the hang that has been reported for the group's grid, or NULL. */
-static struct finding *hang_of_grid(const GArray *all, const struct warp_group *group) {
-    for (unsigned i = 0; i < all->len && !group->exception; i++) {
-        const struct faulting *faulting = &g_array_index(all, struct faulting, i);
-        if (same_grid(faulting->group, group))
-            return faulting->finding;
-    }
-    return NULL;
-}
-
-static void add_other_line(report *findings, struct finding *hang,
-                           const struct line_group *at_line) {
-    const GArray *frames = at_line->group->frames;
-    if (frames->len == 0 || !hang->source || hang->evidence.count > MOST_OTHER_LINES)
-        return;
-    const struct dump_frame *frame =
-        &g_array_index(frames, struct dump_frame, leading_frame(frames));
-    report_say(findings, &hang->evidence, "%u more warp%s at %s", at_line->warps,
-               words_plural(at_line->warps), words_place(findings, place_of(findings, frame)));
-}
-
-GArray *diagnose_dump(report *findings, const dump *facts) {
-    GArray *all = g_array_new(false, false, sizeof(struct faulting));
-    g_autoptr(GArray) lines = group_by_line(facts->groups);
-    for (unsigned i = 0; i < lines->len; i++) {
-        const struct line_group *at_line = &g_array_index(lines, struct line_group, i);
-        struct finding *hang = hang_of_grid(all, at_line->group);
-        if (hang) {
-            add_other_line(findings, hang, at_line);
-        } else {
-            struct faulting faulting = {add_finding(findings, at_line), at_line->group};
-            g_array_append_val(all, faulting);
-        }
+GArray *fault_add_all(report *findings, const dump *state, int status) {
+    GArray *all = g_array_new(false, false, sizeof(struct stopped_grid));
+    g_array_set_clear_func(all, clear_stopped);
+    g_autoptr(GPtrArray) grids = lines_by_grid(state, has_status, status);
+    for (unsigned i = 0; i < grids->len; i++) {
+        GArray *lines = g_array_ref(grids->pdata[i]);
+        const struct warp_group *group = g_array_index(lines, struct line_group, 0).group;
+        struct stopped_grid stopped = {add_finding(findings, group), group, lines};
+        g_array_append_val(all, stopped);
     }
     return all;
+}
+
+/* Tells whether no warp runs, and those of one block wait at barriers with different numbers. Two
+ * places with the same number are one barrier. */
+static bool barriers_differ(const GArray *lines) {
+    const struct warp_group *first = g_array_index(lines, struct line_group, 0).group;
+    bool differ = false;
+    for (unsigned i = 0; i < lines->len; i++) {
+        const struct warp_group *group = g_array_index(lines, struct line_group, i).group;
+        if (group->exception || !group->at_barrier || group->barrier < 0)
+            return false;
+        differ |= group->barrier != first->barrier &&
+                  memcmp(group->first.block, first->first.block, sizeof first->first.block) == 0;
+    }
+    return differ;
+}
+
+struct explanation fault_explain(report *findings, const struct stopped_grid *stopped) {
+    const struct warp_group *group = stopped->group;
+    const char *who = words_kernel(findings, stopped->finding->kernel);
+    if (group->stack_overflow || group->exception == DUMP_WARP_USER_STACK_OVERFLOW ||
+        group->exception == DUMP_WARP_API_STACK_ERROR)
+        return (struct explanation){
+            report_string(findings, "%s overflowed its stack", who), CAUSE_STACK_OVERFLOW,
+            "recurse less deeply, or call cudaDeviceSetLimit(cudaLimitStackSize, bytes) before the "
+            "launch: each thread has only 1 KiB by default"};
+    if (barriers_differ(stopped->lines))
+        return (struct explanation){
+            report_string(findings, "the warps of %s wait at different barriers, for each other",
+                          who),
+            CAUSE_BARRIER_MISMATCH,
+            "every thread that a barrier counts must reach it: move it out of the branch, or give "
+            "it the number of threads that take the branch"};
+    return (struct explanation){0};
+}
+
+static void describe_other_line(report *findings, struct finding *finding,
+                                const struct line_group *at_line) {
+    const struct warp_group *group = at_line->group;
+    if (group->frames->len == 0 || group->warps == 0)
+        return;
+    const struct place *place = place_of(
+        findings, &g_array_index(group->frames, struct dump_frame, leading_frame(group->frames)));
+    const char *state = group->exception ? " faulted" : "";
+    if (group->at_barrier && group->barrier >= 0)
+        state = report_string(findings, " wait%s at barrier %d,", at_line->warps == 1 ? "s" : "",
+                              group->barrier);
+    if (place->file && !(group->exception && places_are_equal(place, finding->source)))
+        report_say(findings, &finding->evidence, "%u more warp%s%s at %s", at_line->warps,
+                   words_plural(at_line->warps), state, words_place(findings, place));
+}
+
+void fault_describe(report *findings, const struct stopped_grid *stopped,
+                    const struct lane_address *lane, bool is_users_kernel) {
+    struct finding *finding = stopped->finding;
+    const struct warp_group *group = stopped->group;
+    const struct exception *exception = find_exception(group->exception);
+    const struct line_group *lines = (const struct line_group *)stopped->lines->data;
+    if (exception && exception->detail && !finding->cause)
+        report_append(findings, &finding->evidence, exception->detail);
+    describe_code(findings, finding, group, is_users_kernel);
+    if (group->at_barrier && group->barrier >= 0)
+        report_say(findings, &finding->evidence, "this is barrier %d", group->barrier);
+    describe_position(findings, finding, &lines[0], lane);
+    for (unsigned i = 1; i < stopped->lines->len && i <= MOST_OTHER_LINES && finding->source; i++)
+        describe_other_line(findings, finding, &lines[i]);
+    if (group->device != 0)
+        report_say(findings, &finding->evidence, "on GPU %" PRIu32 ", %s", group->device,
+                   group->device_name ? group->device_name : "of unknown name");
 }

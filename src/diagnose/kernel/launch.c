@@ -1,11 +1,10 @@
 #include "diagnose/kernel/launch.h"
 
 #include "diagnose/kernel/arguments.h"
-#include "diagnose/kernel/candidates.h"
 #include "diagnose/stack.h"
 #include "diagnose/words.h"
 
-enum { MOST_LISTED = 200 };
+enum { MOST_LISTED = 200, MOST_INSPECTED = 16384 };
 
 /* Candidates that are alike. */
 struct candidate_group {
@@ -41,26 +40,32 @@ static struct launch *launch_of(report *findings, const record *facts,
 
 /* Returns the first candidate with a pointer that explains the fault, if there is one. */
 static const struct candidate *first_with_bad_pointer(const record *facts, const GArray *candidates,
-                                                      const struct finding *finding) {
-    for (unsigned i = 0; i < candidates->len; i++) {
+                                                      int status) {
+    for (unsigned i = 0; i < MIN(candidates->len, MOST_INSPECTED); i++) {
         const struct candidate *candidate = &g_array_index(candidates, struct candidate, i);
-        if (arguments_explain(facts, candidate, (int)finding->value.value))
+        if (arguments_explain(facts, candidate, status))
             return candidate;
     }
     return NULL;
 }
 
-/* Says what holds only of the very launch. */
 static void set_launch(report *findings, struct finding *finding, const record *facts,
-                       const struct candidate *candidate, struct launch *surfaced) {
+                       const struct candidate *candidate) {
     finding->launch = launch_of(findings, facts, candidate);
+    if (candidate->kernel->forward)
+        finding->forward = stack_describe(findings, facts, candidate->kernel->forward, NULL).launch;
+}
+
+/* Says what holds only of the very launch. */
+static void set_only_launch(report *findings, struct finding *finding, const record *facts,
+                            const struct candidate *candidate, struct launch *surfaced) {
+    set_launch(findings, finding, facts, candidate);
     if (!finding->grid_size.known) {
         finding->grid_size = triple_of(candidate->kernel->grid);
         finding->block_size = triple_of(candidate->kernel->block);
         report_say(findings, &finding->evidence, "the launch was %s",
                    words_launch_sizes(findings, finding));
     }
-    arguments_describe(findings, finding, facts, candidate);
     if (surfaced)
         surfaced->count = known((int64_t)(facts->fault->after_launch - candidate->run->number));
 }
@@ -96,21 +101,32 @@ static struct launch *common_launch(report *findings, const struct list *candida
         common->stack.count = shared;
     }
     common->replay = NULL;
+    common->model = NULL;
     return common;
 }
 
-void diagnose_launch(report *findings, struct finding *finding, const record *facts,
-                     const struct warp_group *group) {
-    bool whole;
-    g_autoptr(GArray) candidates = candidates_find(facts, group, &whole);
-    g_autoptr(GArray) kinds = group_alike(candidates);
-    const struct candidate_group *alike = (const struct candidate_group *)kinds->data;
+struct launch_choice launch_choose(const record *facts, const struct warp_group *group,
+                                   int status) {
+    struct launch_choice choice = {facts, group};
+    choice.candidates = candidates_find(facts, group, &choice.is_whole);
 
     /* Sizes and arguments that match a dump's grid identify a launch even in a partial record. */
     bool matched = group && group->kernel && !(group->grid && group->grid->launched_by_gpu);
-    bool decidable = matched ? whole || (group->grid && group->warps > 0) : whole && !group;
-    const struct candidate *with_bad_pointer =
-        matched && kinds->len > 0 ? first_with_bad_pointer(facts, candidates, finding) : NULL;
+    choice.is_among =
+        matched ? choice.is_whole || (group->grid && group->warps > 0) : choice.is_whole && !group;
+    if (choice.is_among && choice.candidates->len == 1)
+        choice.only = &g_array_index(choice.candidates, struct candidate, 0);
+    else if (choice.is_among && matched)
+        choice.only = first_with_bad_pointer(facts, choice.candidates, status);
+    return choice;
+}
+
+void launch_describe(report *findings, struct finding *finding,
+                     const struct launch_choice *choice) {
+    const record *facts = choice->facts;
+    const struct warp_group *group = choice->group;
+    g_autoptr(GArray) kinds = group_alike(choice->candidates);
+    const struct candidate_group *alike = (const struct candidate_group *)kinds->data;
 
     struct launch *surfaced = NULL;
     if (facts->fault && finding->kind == FINDING_FAULT)
@@ -118,25 +134,24 @@ void diagnose_launch(report *findings, struct finding *finding, const record *fa
             stack_describe(findings, facts, facts->fault->stack, facts->fault->kernel).launch;
     finding->surfaced = surfaced;
 
-    if (decidable && candidates->len == 1) {
-        set_launch(findings, finding, facts, alike->first, surfaced);
-    } else if (decidable && with_bad_pointer) {
-        report_say(findings, &finding->evidence,
-                   "of %u launches that fit the dump, this is the first with a bad pointer",
-                   candidates->len);
-        set_launch(findings, finding, facts, with_bad_pointer, surfaced);
-    } else if (decidable && kinds->len == 1) {
-        finding->launch = launch_of(findings, facts, alike->first);
+    if (choice->only) {
+        if (choice->candidates->len > 1)
+            report_say(findings, &finding->evidence,
+                       "of %u launches that fit the dump, this is the first with a bad pointer",
+                       choice->candidates->len);
+        set_only_launch(findings, finding, facts, choice->only, surfaced);
+    } else if (choice->is_among && kinds->len == 1) {
+        set_launch(findings, finding, facts, alike->first);
         report_say(findings, &finding->evidence,
                    "any of %u launches from the one line below can be the guilty one", alike->size);
     } else {
         list_candidates(findings, finding, facts, kinds);
-        if (decidable && kinds->len > 1 && kinds->len <= MOST_LISTED)
+        if (choice->is_among && kinds->len > 1 && kinds->len <= MOST_LISTED)
             finding->launch = common_launch(findings, &finding->candidates);
     }
 
     if (group && group->grid && group->grid->launched_by_gpu)
         report_append(findings, &finding->evidence, "another kernel launched it, on the GPU");
-    if (candidates->len == 0 || (!whole && !finding->launch))
+    if (choice->candidates->len == 0 || (!choice->is_whole && !finding->launch))
         report_append(findings, &finding->evidence, "the guilty launch may not be in the record");
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "read/program/program.h"
+
 char *process_file_name(const char *path, const char *suffix) {
     const char *dot = strrchr(path, '.');
     return g_strdup_printf("%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path,
@@ -40,8 +42,10 @@ void process_resolve(process_evidence *self) {
     g_autofree char *folder = g_path_get_dirname(self->dump_path ? self->dump_path : ".");
     if (self->dump)
         dump_quote(self->dump, folder);
-    if (self->record)
+    if (self->record) {
         record_resolve(self->record);
+        program_read(self->record, self->dump);
+    }
 }
 
 void process_drop_dump(process_evidence *self) {

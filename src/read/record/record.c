@@ -34,6 +34,8 @@ static record *record_new(void) {
     self->tensors = ARRAY_OF(struct record_tensor);
     self->complaints = ARRAY_OF(struct record_complaint);
     self->sources = ARRAY_OF(struct record_source);
+    self->parameters = ARRAY_OF(struct record_parameter);
+    self->operations = ARRAY_OF(struct record_operation);
     self->failures = ARRAY_OF(struct record_failure);
     self->waits = ARRAY_OF(struct record_wait);
     self->mappings = ARRAY_OF(struct record_mapping);
@@ -53,6 +55,8 @@ void record_free(record *self) {
     g_array_unref(self->tensors);
     g_array_unref(self->complaints);
     g_array_unref(self->sources);
+    g_array_unref(self->parameters);
+    g_array_unref(self->operations);
     g_array_unref(self->failures);
     g_array_unref(self->waits);
     g_array_unref(self->mappings);
@@ -131,6 +135,11 @@ void record_resolve(record *self) {
             struct record_frame *frame = &g_array_index(frames, struct record_frame, j);
             frame->text = quote(self, quoted, frame->file, frame->line);
         }
+    }
+    for (guint i = 0; i < self->operations->len; i++) {
+        struct record_operation *operation =
+            &g_array_index(self->operations, struct record_operation, i);
+        operation->text = quote(self, quoted, operation->file, operation->line);
     }
     if (self->assertion)
         self->assertion->source = quote(self, quoted, self->assertion->file, self->assertion->line);

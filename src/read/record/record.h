@@ -123,6 +123,26 @@ struct record_source {
     const char *name, *text;
 };
 
+/* A parameter of a kernel that has `count` of them, or a number or a pointer inside one. */
+struct record_parameter {
+    const char *kernel; /* mangled */
+    uint32_t count, index;
+    const char *name; /* of a member, such as "rows[1].data" */
+    const char *type;
+    bool is_member;
+    uint32_t offset, size; /* in the parameter */
+};
+
+/* One of the operations that torch.compile has fused into the kernel launched from `stack`. */
+struct record_operation {
+    record_stack_id stack;
+    const char *name;  /* such as "embedding" */
+    const char *shape; /* of its first operand, such as "2, 64" or "s0, 64" */
+    const char *file, *function;
+    int line;
+    const char *text;
+};
+
 /* The calls of one function, from one stack, that failed with one status. "Not ready" is no
  * failure, nor is "deinitialized" at exit. What is not a count or named "last" describes the first
  * of them. */
@@ -156,6 +176,8 @@ typedef struct record {
     GArray *tensors;       /* of struct record_tensor, likewise */
     GArray *complaints;    /* of struct record_complaint, oldest first */
     GArray *sources;       /* of struct record_source: those that may hold one of `launches` */
+    GArray *parameters;    /* of struct record_parameter; see read/program/program.h */
+    GArray *operations;    /* of struct record_operation, likewise */
     GArray *failures;      /* of struct record_failure, oldest first; none that repeats a fault */
     GArray *waits;         /* of struct record_wait */
     GArray *mappings;      /* of struct record_mapping */

@@ -106,6 +106,17 @@ static const struct shape complaint = SHAPE(true,
 static const struct shape source = SHAPE(true, NEEDED(name), NEEDED(text),);
 #undef OWNER
 
+#define OWNER struct record_parameter
+static const struct shape parameter = SHAPE(true,
+    NEEDED(kernel), {FIELD(count)}, {FIELD(index)}, {FIELD(name)}, {FIELD(type)},
+    {FIELD(is_member)}, {FIELD(offset)}, {FIELD(size)},);
+#undef OWNER
+
+#define OWNER struct record_operation
+static const struct shape operation = SHAPE(true,
+    {FIELD(stack)}, NEEDED(name), {FIELD(shape)}, {FIELD(file)}, {FIELD(function)}, {FIELD(line)},);
+#undef OWNER
+
 #define OWNER struct record_failure
 static const struct shape failure = SHAPE(true,
     NEEDED(function), FAILURE_FIELDS(ROW) {FIELD(stack)}, NEEDED(arguments), {FIELD(reason)},
@@ -127,7 +138,9 @@ const struct shape schema_record = SHAPE(true,
     {FIELD(waits), .shape = &wait}, {FIELD(mappings), .shape = &mapping}, {FIELD(omissions)},
     {FIELD(fault), .shape = &failure}, {FIELD_AS(FORM_PART, dump), .shape = &dump},
     {FIELD(assertion), .shape = &assertion}, {FIELD(launches_lost)}, {FIELD(allocations_lost)},
-    {FIELD(tensors), .shape = &tensor}, {FIELD(tensors_lost)}, {FIELD(shortage), .shape = &shortage},
-    {FIELD(complaints), .shape = &complaint}, {FIELD(sources), .shape = &source},);
+    {FIELD(tensors), .shape = &tensor}, {FIELD(tensors_lost)},
+    {FIELD(shortage), .shape = &shortage}, {FIELD(complaints), .shape = &complaint},
+    {FIELD(sources), .shape = &source}, {FIELD(parameters), .shape = &parameter},
+    {FIELD(operations), .shape = &operation},);
 #undef OWNER
 /* clang-format on */

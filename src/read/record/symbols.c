@@ -192,16 +192,26 @@ static GArray *resolve(symbols *self, const struct host_module *module, const ch
     return g_array_append_val(frames, frame);
 }
 
-void symbols_resolve(symbols *self, const char *path, const char *build_id, uint64_t address,
-                     GArray *frames) {
-    if (!path)
-        return;
+static struct host_module *find_module(symbols *self, const char *path, const char *build_id) {
     g_autofree char *key = g_strconcat(build_id ? build_id : "", " ", path, NULL);
     struct host_module *module = g_hash_table_lookup(self->modules, key);
     if (!module) {
         module = module_open(path, build_id);
         g_hash_table_insert(self->modules, g_steal_pointer(&key), module);
     }
+    return module;
+}
+
+Dwarf_Die *symbols_unit(symbols *self, const char *path, uint64_t address) {
+    Dwfl_Module *file = find_module(self, path, NULL)->file;
+    return file ? unit_at(file, address - 1, &(Dwarf_Addr){0}) : NULL;
+}
+
+void symbols_resolve(symbols *self, const char *path, const char *build_id, uint64_t address,
+                     GArray *frames) {
+    if (!path)
+        return;
+    struct host_module *module = find_module(self, path, build_id);
     GArray *resolved = g_hash_table_lookup(module->resolved, GSIZE_TO_POINTER(address));
     if (!resolved) {
         resolved = resolve(self, module, path, address);

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include <elfutils/libdw.h>
 #include <glib.h>
 
 typedef struct symbols symbols;
@@ -16,5 +17,10 @@ void symbols_free(symbols *self);
  * another build id than the one given, if any, yields only its path and the address. */
 void symbols_resolve(symbols *self, const char *path, const char *build_id, uint64_t address,
                      GArray *frames);
+
+/* Returns the unit of debug information that holds such a call, or NULL. It lives as long as
+ * `self`.
+ */
+Dwarf_Die *symbols_unit(symbols *self, const char *path, uint64_t address);
 
 #endif

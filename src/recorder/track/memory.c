@@ -2,6 +2,7 @@
 
 #include "recorder/core/store.h"
 #include "recorder/track/stream.h"
+#include "recorder/track/tensor.h"
 
 PER_PROCESS static struct {
     struct map allocations; /* slots of the live ones, plus 1, by address */
@@ -13,7 +14,7 @@ PER_PROCESS static struct {
 enum { FREED_KEPT = 4096 };
 
 static struct layout_moment now(const struct call *call) {
-    return (struct layout_moment){recorder_time(CLOCK_REALTIME),
+    return (struct layout_moment){recorder_time(CLOCK_REALTIME), tensor_clock,
                                   recorder.file->header.launches.count, call->stack};
 }
 
