@@ -1,4 +1,4 @@
-"""The evidence for kernels.cu from an H100, with the source that it was built from."""
+"""The evidence for kernels.cu from an H200, with the source that it was built from."""
 
 import tarfile
 from pathlib import Path

@@ -355,6 +355,11 @@ KERNEL row_and_offset(size_t offset, char *const *rows, int *out) {
     int value = *AT(row + offset); // row_and_offset: load any 1 memory
     out[THREAD] = value;
 }
+KERNEL tagged(size_t offset, const uintptr_t *rows, int *out) {
+    const char *row = (const char *)(rows[THREAD] >> 8);
+    int value = *AT(row + offset); // tagged: load any 1 memory
+    out[THREAD] = value;
+}
 KERNEL chase(const Node *nodes, float *out) {
     const Node *node = nodes[THREAD].next;
 #pragma unroll 1
@@ -692,6 +697,7 @@ int main(int argc, char **argv) {
     CASE(either, 1, 32, a, nullptr, c)
     CASE(table_of_rows, 1, 64, rows(a, 50), b)
     CASE(row_and_offset, 1, 64, 24, rows((char *)a, 5), (int *)b)
+    CASE(tagged, 1, 32, 24, upload(std::vector<uintptr_t>(32, 0x12340007)), (int *)a)
     CASE(chase, 1, 64, nodes(21), a)
     CASE(variable, 1, 32, a, 1LL << 34)
     CASE(rebased, 1, 32, (char *)a, (char *)a + (1LL << 33), (char *)b, (int *)c)

@@ -19,12 +19,17 @@ TRACED = evidence.runs(STORED["trace.txt"].decode())
 PARAMETERS_AT = {"70": 0x160, "80": 0x160, "90a": 0x210, "100": 0x380, "120": 0x380}
 
 
+def stored_launch(name):
+    return evidence.launch(STORED[f"{name}.core"]) if name in NAMES else None
+
+
 def make_request(name, code, index, architecture):
-    launch = evidence.launch(STORED[f"{name}.core"])
+    """A kernel without a stored launch gets zeros for parameters, and no threads."""
+    launch = stored_launch(name) or evidence.Launch(0, (), (0, 0, 0), bytes(256))
     width, height, _ = launch.block_size
     threads = [
         {"block": block, "thread": (x, y, z), "lane": (x + width * (y + height * z)) % 32}
-        for block, (x, y, z) in TRACED[name].addresses
+        for block, (x, y, z) in (TRACED[name].addresses if width else [])
     ]
     return {
         "sm": int(architecture.rstrip("a")),
@@ -46,11 +51,12 @@ def make_requests(instructions, architecture):
         functions[each.function].append(each)
     return [
         (name, make_request(name, functions[name], index, architecture))
-        for name in NAMES
-        if not name.startswith("called") and evidence.launch(STORED[f"{name}.core"])
+        for name in ANSWERS
+        if not name.startswith("called")
         for index, each in enumerate(functions[name])
         if each.line == ANSWERS[name].line
-        and disassembly.ACCESSES.get(each.name) == (ANSWERS[name].kind, "global")
+        and disassembly.ACCESSES.get(each.name)
+        in ((ANSWERS[name].kind, "global"), (ANSWERS[name].kind, "generic"))
     ]
 
 
@@ -76,7 +82,7 @@ def test_finds_the_same_addresses(access_tool, disassembled, tmp_path, architect
         check_origin(ANSWERS[name], followed["origin"], followed["from_memory"])
         if followed["origin"] is not None:
             origins.add(name)
-        if check_threads(name, request, followed):
+        if request["threads"] and check_threads(name, request, followed):
             addresses.add(name)
         if any(thread["unwrapped"] for thread in followed["threads"]):
             wraps.add(name)

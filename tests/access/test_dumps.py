@@ -1,4 +1,4 @@
-"""What the reader finds in stored dumps from an H100, mostly of kernels.cu."""
+"""What the reader finds in stored dumps from an H200, mostly of kernels.cu."""
 
 import lzma
 import random

@@ -127,6 +127,22 @@ static bool may_be_address(uint32_t upper_word) {
     return upper_word + 0x100 >= 0x200;
 }
 
+/* A pointer that is kept with a tag loses it by a shift to the right, by a cut to its lower bits,
+ * or by a permutation. The compiler may shift its upper word right by shifting it left, into the
+ * word above. */
+static bool may_be_untagged(const values *graph, const struct value_node *node, bool upper) {
+    enum { MOST_TAG_BITS = 17 };
+    const struct value_node *count = values_at(graph, node->b);
+    bool fixed = count->kind == VALUE_LITERAL;
+    if (node->kind == VALUE_SHIFT_LEFT)
+        return upper && fixed && count->number >= 32 - MOST_TAG_BITS;
+    if (node->kind == VALUE_SHIFT_RIGHT && upper)
+        return !fixed || count->number <= MOST_TAG_BITS;
+    if (node->kind == VALUE_SHIFT_RIGHT)
+        return fixed && count->number > 32 && count->number <= 32 + MOST_TAG_BITS;
+    return node->kind == VALUE_PERMUTE;
+}
+
 static bool add_term(struct address_terms *terms, struct word_set *all, word_id word) {
     const struct value_node *node = values_at(all->graph, word / 2);
     if (word % 2 == 1 && node->width < 64)
@@ -135,6 +151,7 @@ static bool add_term(struct address_terms *terms, struct word_set *all, word_id 
         return add_parameter(terms, all, word);
     if (node->kind == VALUE_LITERAL)
         terms->other |= may_be_address(node->number >> 32 * (word % 2));
+    terms->other |= may_be_untagged(all->graph, node, word % 2);
     terms->loaded |= node->kind == VALUE_LOADED;
     terms->other |=
         node->width > 1 && (node->kind == VALUE_OPAQUE || node->kind == VALUE_PARAMETER);

@@ -40,8 +40,7 @@ struct dump_access {
 
     /* Of struct lane_address, or NULL: every lane of one warp whose address is proved and which is
      * proved to have executed the instruction. The warp is the first with such lanes among the
-     * group's first few.
-     */
+     * group's first few. */
     GArray *lanes;
     bool lanes_complete; /* no lane that may have executed it is missing from `lanes` */
 };
