@@ -35,9 +35,8 @@ struct operand encoding_predicate(const struct encoding *self, unsigned at, bool
     bool negated = encoding_bit(self, at + 3);
     if (number == TRUE_PREDICATE)
         return operand_number(!negated);
-    return (struct operand){.kind = OPERAND_REGISTER,
-                            .negated = negated,
-                            .index = (uniform ? FIRST_UNIFORM_PREDICATE : FIRST_PREDICATE) + number};
+    unsigned first = uniform ? FIRST_UNIFORM_PREDICATE : FIRST_PREDICATE;
+    return (struct operand){.kind = OPERAND_REGISTER, .negated = negated, .index = first + number};
 }
 
 struct register_range encoding_result(const struct encoding *self, unsigned at, bool uniform,
