@@ -6,7 +6,8 @@ foreach(part base finding read diagnose print export explain doctor run)
     target_sources(cure_command PRIVATE ${sources})
 endforeach()
 target_link_libraries(cure_command PRIVATE Iberty PUBLIC cure_static PkgConfig::GLIB
-    PkgConfig::JANSSON PkgConfig::LIBDW PkgConfig::LIBELF PkgConfig::LZ4 PkgConfig::ZSTD)
+    PkgConfig::JANSSON PkgConfig::LIBARCHIVE PkgConfig::LIBDW PkgConfig::LIBELF PkgConfig::LZ4
+    PkgConfig::ZSTD)
 target_compile_definitions(cure_command PUBLIC CURE_PRIVATE_LIBDIR="../${CURE_PRIVATE_DIR}"
                                                ${CURE_GLIB_API})
 

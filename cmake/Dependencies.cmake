@@ -15,6 +15,7 @@ endmacro()
 require(GLIB glib-2.0>=2.68)
 set(CURE_GLIB_API GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68
                   GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
+require(LIBARCHIVE libarchive)
 require(JANSSON jansson)
 require(LIBDW libdw>=0.186) # reads NVIDIA's marks of inlining
 require(LIBELF libelf)
@@ -36,8 +37,8 @@ if(missing)
     message(FATAL_ERROR
         "The cure command needs pkg-config and the development files of: ${missing}.\n"
         "  Debian, Ubuntu:  apt install pkg-config libglib2.0-dev libjansson-dev libdw-dev "
-        "liblz4-dev libzstd-dev libiberty-dev\n"
+        "liblz4-dev libzstd-dev libiberty-dev libarchive-dev\n"
         "  Fedora, RHEL:    dnf install pkgconf glib2-devel jansson-devel elfutils-devel "
-        "lz4-devel libzstd-devel binutils-devel\n"
+        "lz4-devel libzstd-devel binutils-devel libarchive-devel\n"
         "The libraries alone need none of these: configure with -DCURE_BUILD_COMMAND=OFF.")
 endif()

@@ -2,27 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define MAGIC(bytes) bytes, sizeof(bytes) - 1
-
-static const struct {
-    const char *magic;
-    size_t size;
-    const char *format;
-    const char *reader;
-} compressions[] = {
-    {MAGIC("\x1f\x8b"), "gzip", "gzip -dc"},
-    {MAGIC("\xfd\x37\x7a\x58\x5a"), "xz", "xz -dc"},
-    {MAGIC("\x28\xb5\x2f\xfd"), "zstd", "zstd -dc"},
-    {MAGIC("BZh"), "bzip2", "bzip2 -dc"},
-    {MAGIC("\x04\x22\x4d\x18"), "lz4", "lz4 -dc"},
-    {MAGIC("PK\x03\x04"), "zip", "unzip -p"},
-    {MAGIC("7z\xbc\xaf\x27\x1c"), "7z", "7z x -so"},
-};
 
 bool input_fail_with_errno(GError **error) {
     int code = errno;
@@ -30,29 +14,36 @@ bool input_fail_with_errno(GError **error) {
     return false;
 }
 
-static bool starts_with(const input *self, const char *magic, size_t size) {
-    return self->head_size >= size && memcmp(self->head, magic, size) == 0;
+static ssize_t read_source(input *self, void *bytes, size_t size, GError **error) {
+    if (self->fd < 0)
+        return self->reader(self->state, bytes, size, error);
+    ssize_t got = TEMP_FAILURE_RETRY(read(self->fd, bytes, size));
+    if (got < 0)
+        input_fail_with_errno(error);
+    return got;
 }
 
-static bool read_head(input *self, GError **error) {
+static bool source_is_ready(const input *self, int milliseconds) {
+    struct pollfd source = {.fd = self->fd, .events = POLLIN};
+    return self->fd < 0 || poll(&source, 1, milliseconds) != 0;
+}
+
+/* `tail -f` may give a line or two and then nothing for hours. */
+static bool has_paused_after_line(const input *self) {
+    enum { SHORTEST_LINE = 12, PAUSE_MILLISECONDS = 250 };
+    return self->head_size >= SHORTEST_LINE && memchr(self->head, '\n', self->head_size) &&
+           !source_is_ready(self, PAUSE_MILLISECONDS);
+}
+
+static input *open_source(input source, GError **error) {
+    g_autoptr(input) self = g_memdup2(&source, sizeof source);
     ssize_t got = 1;
-    while (got > 0 && self->head_size < sizeof self->head) {
-        got = read(self->fd, self->head + self->head_size, sizeof self->head - self->head_size);
+    while (got > 0 && self->head_size < sizeof self->head && !has_paused_after_line(self)) {
+        got = read_source(self, self->head + self->head_size, sizeof self->head - self->head_size,
+                          error);
         self->head_size += (size_t)MAX(got, 0);
     }
-    return got >= 0 || input_fail_with_errno(error);
-}
-
-static bool check_plain(const input *self, const char *path, GError **error) {
-    for (size_t i = 0; i < G_N_ELEMENTS(compressions); i++) {
-        if (starts_with(self, compressions[i].magic, compressions[i].size)) {
-            g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-                        "compressed with %s; use `%s %s | cure explain`", compressions[i].format,
-                        compressions[i].reader, strcmp(path, "-") == 0 ? "FILE" : path);
-            return false;
-        }
-    }
-    return true;
+    return got >= 0 ? g_steal_pointer(&self) : NULL;
 }
 
 input *input_open(const char *path, GError **error) {
@@ -61,14 +52,30 @@ input *input_open(const char *path, GError **error) {
         input_fail_with_errno(error);
         return NULL;
     }
-    g_autoptr(input) self = g_new0(input, 1);
-    self->fd = fd;
-    return read_head(self, error) && check_plain(self, path, error) ? g_steal_pointer(&self) : NULL;
+    return open_source((input){.fd = fd}, error);
+}
+
+input *input_open_reader(input_reader *reader, void *state, GError **error) {
+    return open_source((input){.fd = -1, .reader = reader, .state = state}, error);
 }
 
 void input_close(input *self) {
-    close(self->fd);
+    if (self->fd >= 0)
+        close(self->fd);
     g_free(self);
+}
+
+ssize_t input_read(input *self, void *bytes, size_t size, GError **error) {
+    if (self->head_taken == self->head_size)
+        return read_source(self, bytes, size, error);
+    size = MIN(size, self->head_size - self->head_taken);
+    memcpy(bytes, self->head + self->head_taken, size);
+    self->head_taken += size;
+    return (ssize_t)size;
+}
+
+bool input_wait(const input *self, int milliseconds) {
+    return self->head_taken < self->head_size || source_is_ready(self, milliseconds);
 }
 
 static bool refuse_size(size_t limit, GError **error) {
@@ -80,19 +87,23 @@ static bool refuse_size(size_t limit, GError **error) {
 static bool spool(input *self, FILE *copy, size_t limit, GError **error) {
     char chunk[1 << 16];
     ssize_t got = 0;
-    size_t size = fwrite(self->head, 1, self->head_size, copy);
-    while (!ferror(copy) && (got = read(self->fd, chunk, sizeof chunk)) > 0) {
+    size_t size = 0;
+    while (!ferror(copy) && (got = input_read(self, chunk, sizeof chunk, error)) > 0) {
         size += fwrite(chunk, 1, (size_t)got, copy);
         if (size > limit)
             return refuse_size(limit, error);
     }
-    return (got >= 0 && !ferror(copy) && fflush(copy) == 0 && dup2(fileno(copy), self->fd) >= 0) ||
-           input_fail_with_errno(error);
+    if (got < 0)
+        return false;
+    if (ferror(copy) || fflush(copy) != 0)
+        return input_fail_with_errno(error);
+    self->fd = self->fd < 0 ? dup(fileno(copy)) : dup2(fileno(copy), self->fd);
+    return self->fd >= 0 || input_fail_with_errno(error);
 }
 
 bool input_make_whole(input *self, size_t limit, GError **error) {
     struct stat file;
-    if (fstat(self->fd, &file) == 0 && S_ISREG(file.st_mode))
+    if (self->fd >= 0 && fstat(self->fd, &file) == 0 && S_ISREG(file.st_mode))
         return (size_t)file.st_size <= limit || refuse_size(limit, error);
 
     FILE *copy = tmpfile();
@@ -101,7 +112,7 @@ bool input_make_whole(input *self, size_t limit, GError **error) {
     if (copy)
         fclose(copy);
     if (!whole)
-        g_prefix_error(error, "copying the pipe to a temporary file: ");
+        g_prefix_error(error, "copying it to a temporary file: ");
     return whole;
 }
 

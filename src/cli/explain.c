@@ -40,11 +40,13 @@ static char *join_message(char **operands, cure_library only) {
     return !each_stands_alone && has_reading(message, only) ? g_steal_pointer(&message) : NULL;
 }
 
-static void explain(report *findings, const char *operand, cure_library only,
+static void explain(const struct explainer *explainer, const char *operand,
                     struct explained *outcome) {
+    report *findings = explainer->findings;
+    cure_library only = explainer->only;
     size_t before = findings->findings.count;
     if (is_path(operand)) {
-        outcome->trouble |= !explain_path(findings, operand, only);
+        outcome->trouble |= !explain_path(explainer, operand);
         outcome->found |= findings->findings.count > before;
     } else if (looks_like_a_path(operand) && !has_reading(operand, only)) {
         terminal_complain("%s: No such file or directory", operand);
@@ -79,6 +81,7 @@ int command_explain(int argc, char **argv) {
         .examples = "  cure explain 700\n"
                     "  cure explain --library cublas 13\n"
                     "  cure explain train.log gpu.core\n"
+                    "  cure explain logs/\n"
                     "  dmesg | cure explain\n",
         .options = options,
     };
@@ -89,16 +92,19 @@ int command_explain(int argc, char **argv) {
         return complain_of_library(library);
 
     g_autoptr(report) findings = report_new();
+    g_autoptr(log_set) logs = log_set_new(only, json ? NULL : stdout);
+    const struct explainer explainer = {findings, logs, only};
     struct explained outcome = {0};
     g_autofree char *message = argc > 1 ? join_message(argv, only) : NULL;
     if (message || argc == 0)
-        explain(findings, message ? message : "-", only, &outcome);
+        explain(&explainer, message ? message : "-", &outcome);
     for (int i = 0; i < argc && !message; i++)
-        explain(findings, argv[i], only, &outcome);
+        explain(&explainer, argv[i], &outcome);
 
     diagnose_job(findings);
+    outcome.found |= log_set_diagnose(logs, findings);
     cli_print(findings, json);
-    if (findings->findings.count == 0 && !outcome.trouble && !json)
+    if (findings->findings.count == 0 && !outcome.found && !outcome.trouble && !json)
         terminal_complain("nothing found");
     return outcome.trouble ? EXIT_TROUBLE : outcome.found ? EXIT_SUCCESS : EXIT_NOTHING;
 }

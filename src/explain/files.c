@@ -2,12 +2,17 @@
 
 #include <string.h>
 
+#include "base/unpack.h"
 #include "diagnose/job/process.h"
-#include "diagnose/log/log.h"
 #include "diagnose/log/query.h"
 #include "finding/json.h"
 #include "print/terminal.h"
 #include "read/kind.h"
+
+static void name_findings(report *findings, size_t first, const char *name) {
+    for (size_t i = first; i < findings->findings.count; i++)
+        report_finding(findings, i)->input = report_copy(findings, name);
+}
 
 static bool explain_dump(report *findings, input *file, const char *path, GError **error) {
     g_autoptr(GBytes) bytes = input_contents(file, SIZE_MAX, error);
@@ -29,11 +34,13 @@ static bool explain_record(report *findings, input *file, GError **error) {
 
 /* Either file may be damaged, and the other still tells something. */
 static bool explain_dump_and_record(report *findings, const char *path, GError **error) {
+    size_t first = findings->findings.count;
     g_auto(process_evidence) evidence = {0};
     bool read = process_read(&evidence, path, error);
     process_resolve(&evidence);
     if (read || evidence.dump)
         diagnose_evidence(findings, &evidence);
+    name_findings(findings, first, path);
     return read;
 }
 
@@ -67,53 +74,73 @@ static void explain_number(report *findings, const input *file, cure_library onl
     diagnose_query(findings, g_strstrip(number), only);
 }
 
-static bool explain_log(report *findings, const input *file, cure_library only, GError **error) {
-    g_autoptr(log_facts) facts = log_read(file->fd, file->head, file->head_size, error);
-    if (facts)
-        diagnose_log(findings, facts, only);
-    return facts != NULL;
+/* A file, or each of the files in an archive. */
+struct operand {
+    const struct explainer *explainer;
+    const char *path;
+    bool in_folder;
+};
+
+static const char *name_of(const struct operand *operand) {
+    return strcmp(operand->path, "-") == 0 ? "(standard input)" : operand->path;
 }
 
-static bool explain_input(report *findings, input *file, const char *path, cure_library only,
+static bool explain_input(const struct operand *operand, input *file, const char *name,
                           GError **error) {
+    const struct explainer *self = operand->explainer;
     switch (input_kind_of(file)) {
     case INPUT_ELF:
-        return explain_dump(findings, file, path, error);
+        return explain_dump(self->findings, file, name, error);
     case INPUT_RECORD:
-        return explain_record(findings, file, error);
+        return explain_record(self->findings, file, error);
     case INPUT_REPORT:
-        return explain_report(findings, file, error);
+        return explain_report(self->findings, file, error);
     case INPUT_NUMBER:
-        if (strcmp(path, "-") != 0)
-            return explain_log(findings, file, only, error);
-        explain_number(findings, file, only);
+        if (strcmp(operand->path, "-") != 0)
+            return log_set_read(self->logs, file, name, error);
+        explain_number(self->findings, file, self->only);
         return true;
     case INPUT_LOG:
-        return explain_log(findings, file, only, error);
+        return log_set_read(self->logs, file, name, error);
     }
     g_assert_not_reached();
 }
 
-/* In a folder, a program is just passed over. */
-static bool explain_file(report *findings, const char *path, cure_library only, bool in_folder) {
+/* In a folder or an archive, a program is just passed over. */
+static bool explain_member(input *file, const char *member, void *data, GError **error) {
+    const struct operand *operand = data;
+    report *findings = operand->explainer->findings;
     size_t first = findings->findings.count;
-    g_autoptr(GError) error = NULL;
+    g_autofree char *name = g_build_filename(name_of(operand), member, NULL);
+    g_autoptr(GError) trouble = NULL;
+    bool read = explain_input(operand, file, name, &trouble);
+    if (input_kind_of(file) != INPUT_REPORT)
+        name_findings(findings, first, name);
+    if (read || ((operand->in_folder || member) &&
+                 g_error_matches(trouble, G_FILE_ERROR, G_FILE_ERROR_NXIO)))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&trouble));
+    if (member)
+        g_prefix_error(error, "%s: ", member);
+    return false;
+}
+
+static bool has_record(const char *path) {
     g_autofree char *its_record =
         g_str_has_suffix(path, DUMP_SUFFIX) && g_file_test(path, G_FILE_TEST_IS_REGULAR)
             ? process_file_beside(path, RECORD_SUFFIX)
             : NULL;
-    g_autoptr(input) file = its_record ? NULL : input_open(path, &error);
-    bool read = its_record ? explain_dump_and_record(findings, path, &error)
-                           : file && explain_input(findings, file, path, only, &error);
+    return its_record != NULL;
+}
 
-    const char *name = report_copy(findings, strcmp(path, "-") == 0 ? "(standard input)" : path);
-    bool names_its_own = file && input_kind_of(file) == INPUT_REPORT;
-    for (size_t i = first; i < findings->findings.count && !names_its_own; i++)
-        report_finding(findings, i)->input = name;
-    if (read || (in_folder && g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NXIO)))
-        return true;
-    terminal_complain("%s: %s", name, error->message);
-    return false;
+static bool explain_file(const struct explainer *self, const char *path, bool in_folder) {
+    struct operand operand = {self, path, in_folder};
+    g_autoptr(GError) error = NULL;
+    bool read = has_record(path) ? explain_dump_and_record(self->findings, path, &error)
+                                 : unpack_visit(path, explain_member, &operand, &error);
+    if (!read)
+        terminal_complain("%s: %s", name_of(&operand), error->message);
+    return read;
 }
 
 /* A report has all that its dump and record show, and a dump is read along with its record. */
@@ -124,7 +151,14 @@ static bool is_covered(const char *path) {
     return best && strcmp(best, path) != 0;
 }
 
-static bool explain_folder(report *findings, const char *folder, cure_library only) {
+/* A link to a folder could lead in a circle, and a hidden one is a tool's own, as .git is. */
+static bool is_subfolder(const char *path) {
+    return g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+           strrchr(path, '/')[1] != '.';
+}
+
+/* Adds its subfolders to `folders`. */
+static bool explain_folder(const struct explainer *self, const char *folder, GPtrArray *folders) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) paths = input_list(folder, "", &error);
     if (!paths) {
@@ -134,14 +168,21 @@ static bool explain_folder(report *findings, const char *folder, cure_library on
     bool all_read = true;
     for (unsigned i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !is_covered(path))
-            all_read &= explain_file(findings, path, only, true);
+        if (is_subfolder(path))
+            g_ptr_array_add(folders, g_strdup(path));
+        else if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !is_covered(path))
+            all_read &= explain_file(self, path, true);
     }
     return all_read;
 }
 
-bool explain_path(report *findings, const char *path, cure_library only) {
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return explain_folder(findings, path, only);
-    return explain_file(findings, path, only, false);
+bool explain_path(const struct explainer *self, const char *path) {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return explain_file(self, path, false);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(folders, g_strdup(path));
+    bool all_read = true;
+    for (unsigned i = 0; i < folders->len; i++)
+        all_read &= explain_folder(self, folders->pdata[i], folders);
+    return all_read;
 }

@@ -4,10 +4,17 @@
 
 #include <cure/status.h>
 
+#include "explain/logs.h"
 #include "finding/report.h"
 
-/* Adds the findings of a file, of the files in a folder, or for "-" of standard input. Complains of
- * each that cannot be read, and then returns false. */
-bool explain_path(report *findings, const char *path, cure_library only);
+struct explainer {
+    report *findings; /* receives those of all but logs */
+    log_set *logs;
+    cure_library only;
+};
+
+/* Reads a file, the files in and below a folder, or for "-" standard input. Complains of each that
+ * cannot be read, and then returns false. */
+bool explain_path(const struct explainer *self, const char *path);
 
 #endif

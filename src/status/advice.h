@@ -1,4 +1,5 @@
-/* Causes and fixes that several statuses share. */
+/* Causes and fixes that several statuses share. Advice for one framework starts as "for JAX, "
+ * does, so that it is left out for the logs of others. */
 #ifndef CURE_STATUS_ADVICE_H
 #define CURE_STATUS_ADVICE_H
 
@@ -36,6 +37,8 @@
     "`cure doctor PROGRAM` checks its code and libraries against the GPU and the driver"
 #define FIX_FREE_MEMORY                                                                            \
     "free GPU memory: shrink the batch, stop other processes, or make the framework cache less"
+#define FIX_JAX_POOL "for JAX, set XLA_PYTHON_CLIENT_PREALLOCATE=false"
+#define FIX_TENSORFLOW_POOL "for TensorFlow, set TF_FORCE_GPU_ALLOW_GROWTH=true"
 #define FIX_UNMIX "keep one set of CUDA libraries: take other toolkits out of LD_LIBRARY_PATH"
 #define FIX_NEWER_BUILD "use a build for a newer CUDA; a newer driver alone does not help"
 #define FIX_UPGRADE_DRIVER                                                                         \

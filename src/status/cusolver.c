@@ -58,8 +58,8 @@ static const cure_status statuses[] = {
            CAUSES(CAUSE_MEMORY_FULL,
                   CAUSE_MIXED_LIBRARIES,
                   CAUSE_EARLIER_FAULT),
-           FIXES("leave memory outside the framework's pool; for JAX, set "
-                 "XLA_PYTHON_CLIENT_PREALLOCATE=false",
+           FIXES("leave memory outside the framework's pool",
+                 FIX_JAX_POOL,
                  FIX_CHECK_PROGRAM))
 
     STATUS(CUSOLVER_STATUS_MATRIX_TYPE_NOT_SUPPORTED, 8, FAILED, NULL,

@@ -55,7 +55,8 @@ static const cure_status statuses[] = {
            CAUSES("two ranks are on the same GPU, which the log shows as Duplicate GPU detected",
                   "the ranks disagree on a size or on the order of calls, or a group is not closed",
                   "NCCL_NET or NCCL_ALGO asks for something that is not available"),
-           FIXES("give each rank its own GPU before it joins: torch.cuda.set_device(local_rank)",
+           FIXES("give each rank its own GPU before it joins",
+                 "for PyTorch, that is torch.cuda.set_device(local_rank)",
                  FIX_NCCL_LOG),
            FORMERLY("invalid usage"))
 

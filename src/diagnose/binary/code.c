@@ -117,11 +117,9 @@ static void fix_by_other_code(struct check check, const struct binary *file,
                               const struct code_fit *result, int gpu) {
     const cure_architecture *entry = architecture_find(gpu);
     if (entry && entry->last_toolkit && file->runtime_version / 1000 > entry->last_toolkit / 1000)
-        check_fix(check, "install a build for CUDA %d: later ones have dropped sm_%d",
-                  entry->last_toolkit / 1000, gpu);
+        check_fix(check, "%s", older_build_words(check.findings, entry));
     else if (entry && (is_nvidias(file) || binary_is_packaged(file)))
-        check_fix(check, "install a build that covers sm_%d, which takes CUDA %s or later", gpu,
-                  check_version(check.findings, entry->first_toolkit));
+        check_fix(check, "%s", newer_build_words(check.findings, entry));
     if (!is_nvidias(file))
         fix_by_building(check, result, gpu);
 }

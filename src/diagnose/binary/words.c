@@ -87,6 +87,17 @@ const char *driver_words(report *findings, int release) {
                   : report_string(findings, "a driver for CUDA %s", version);
 }
 
+const char *newer_build_words(report *findings, const cure_architecture *gpu) {
+    return report_string(findings,
+                         "install a build that covers sm_%d%d, which takes CUDA %s or later",
+                         gpu->major, gpu->minor, check_version(findings, gpu->first_toolkit));
+}
+
+const char *older_build_words(report *findings, const cure_architecture *gpu) {
+    return report_string(findings, "install a build for CUDA %d: later ones have dropped sm_%d%d",
+                         gpu->last_toolkit / 1000, gpu->major, gpu->minor);
+}
+
 struct check check_file(report *findings, const struct binary *file, enum severity severity,
                         const char *id, const char *what) {
     const char *path = report_copy(findings, file->shown_path);

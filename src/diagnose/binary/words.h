@@ -2,6 +2,8 @@
 #ifndef CURE_DIAGNOSE_BINARY_WORDS_H
 #define CURE_DIAGNOSE_BINARY_WORDS_H
 
+#include <cure/device.h>
+
 #include "diagnose/binary/fit.h"
 #include "diagnose/check.h"
 #include "read/binary/binary.h"
@@ -15,6 +17,12 @@ const char *image_words(report *findings, const struct image *image);
 
 /* "a driver for CUDA 12.8 (570 or later)" */
 const char *driver_words(report *findings, int release);
+
+/* "install a build that covers sm_120, which takes CUDA 12.8 or later" */
+const char *newer_build_words(report *findings, const cure_architecture *gpu);
+
+/* "install a build for CUDA 12: later ones have dropped sm_61", for a GPU that has been dropped. */
+const char *older_build_words(report *findings, const cure_architecture *gpu);
 
 /* Adds a finding whose summary is the file's path and then `what`. */
 struct check check_file(report *findings, const struct binary *file, enum severity severity,

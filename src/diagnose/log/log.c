@@ -1,73 +1,9 @@
 #include "diagnose/log/log.h"
 
-#include <string.h>
-
-#include "diagnose/log/hint.h"
+#include "diagnose/log/consequence.h"
+#include "diagnose/log/spread.h"
 #include "diagnose/status.h"
 #include "read/log/family.h"
-
-/* Tells whether the status is one of those named, or a twin of one. */
-static bool is_among(const cure_status *status, const char *const *names) {
-    for (; *names; names++) {
-        if (family_same_condition(status, cure_status_find_name(*names)))
-            return true;
-    }
-    return false;
-}
-
-#define IS(status, ...) is_among(status, (const char *const[]){__VA_ARGS__, NULL})
-
-/* These libraries call the runtime, and pass its failures on under names of their own. */
-static bool passes_on_failures(const cure_status *status) {
-    static const char *const parts[] = {"EXEC",   "INTERNAL", "INITIALIZ",   "ALLOC",
-                                        "LAUNCH", "MAPPING",  "PREEXISTING", "SETUP"};
-    cure_library family = family_of(status->library);
-    if ((family < CURE_CUBLAS || family > CURE_NPP) && family != CURE_CUDNN)
-        return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        if (strstr(status->name, parts[i]))
-            return true;
-    }
-    return false;
-}
-
-static bool leads_to(const cure_status *first, const cure_status *later) {
-    if (later->library == CURE_XID)
-        return first->library == CURE_XID && IS(later, "XID_43", "XID_45", "XID_154");
-    if (IS(later, "ncclUnhandledCudaError"))
-        return family_of(first->library) == CURE_RUNTIME || first->library == CURE_XID;
-    if (IS(later, "ncclRemoteError", "cudaErrorCudartUnloading"))
-        return true;
-    if (IS(later, "cudaErrorStreamCaptureInvalidated"))
-        return family_of(first->library) == CURE_RUNTIME;
-
-    /* A poisoned context fails every call, and then the clean-up finds its handles gone. */
-    if (first->sticky && first->library != CURE_XID)
-        return later->sticky || passes_on_failures(later) || later->library == CURE_NCCL ||
-               IS(later, "cudaErrorInvalidValue", "cudaErrorInvalidResourceHandle",
-                  "cudaErrorContextIsDestroyed", "CUDA_ERROR_INVALID_CONTEXT", "cudaErrorUnknown");
-    if (IS(first, "XID_79"))
-        return later->sticky || IS(later, "NVML_ERROR_GPU_IS_LOST", "NVML_ERROR_UNKNOWN",
-                                   "cudaErrorUnknown", "cudaErrorNoDevice");
-    return passes_on_failures(later) &&
-           IS(first, "cudaErrorMemoryAllocation", "cudaErrorNoDevice",
-              "cudaErrorInsufficientDriver", "cudaErrorInitializationError",
-              "cudaErrorNoKernelImageForDevice");
-}
-
-/* Returns the earlier event that the one at `index` merely follows from, or NULL. */
-static const struct log_event *find_origin(const GPtrArray *events, guint index) {
-    const struct log_event *event = events->pdata[index];
-    for (guint i = 0; i < index; i++) {
-        const struct log_event *earlier = events->pdata[i];
-        if (!earlier->status || earlier->status->outcome != CURE_OUTCOME_ERROR)
-            continue;
-        if (event->status ? leads_to(earlier->status, event->status)
-                          : event->symptom == SYMPTOM_COLLECTIVE_TIMEOUT && earlier->status->sticky)
-            return earlier;
-    }
-    return NULL;
-}
 
 /* Only a name binds a status to the driver or the runtime, and only a number to an era. */
 static const cure_status *seen_from(const struct log_event *event, cure_library only) {
@@ -98,37 +34,80 @@ static void note_numbering(report *findings, struct finding *finding, const cure
                    earlier->name);
 }
 
-static void add_event(report *findings, const GPtrArray *events, guint index, cure_library only) {
-    const struct log_event *event = events->pdata[index];
-    const cure_status *status = event->status ? seen_from(event, only) : NULL;
-    if (!status && only != CURE_LIBRARY_UNKNOWN)
+static void add_quote(report *findings, struct finding *finding, const struct log_event *event) {
+    report_say(findings, &finding->evidence, "line %" G_GINT64_FORMAT ": %s", event->line,
+               event->quote);
+}
+
+/* Quotes the line that first reports it, that of its reason and that of its status, each once. */
+static void add_quotes(report *findings, struct finding *finding, const struct spread *spread) {
+    const struct log_event *lead = spread->first->lead, *coded = spread->first->coded;
+    const struct log_event *source = spread->account.source ? spread->account.source : lead;
+    report_say(findings, &finding->evidence, "%s", lead->quote);
+    if (source->line != lead->line)
+        add_quote(findings, finding, source);
+    if (coded && coded->line != lead->line && coded->line != source->line)
+        add_quote(findings, finding, coded);
+}
+
+static void tell_origin(report *findings, struct finding *finding, const struct failure *failure) {
+    const struct failure *origin = failure->origin;
+    g_autoptr(GString) text = g_string_new("it comes after ");
+    g_string_append(text, origin->coded ? origin->coded->status->name : "the failure");
+    if (origin->lead->rank != NO_RANK && origin->lead->rank != failure->lead->rank)
+        g_string_append_printf(text, " of rank %d", origin->lead->rank);
+    g_string_append_printf(text, ", on line %" G_GINT64_FORMAT, origin->lead->line);
+    if (origin->log != failure->log)
+        g_string_append_printf(text, " of %s", origin->log->name);
+    report_say(findings, &finding->evidence, "%s", text->str);
+}
+
+static void place(report *findings, struct finding *finding, const struct spread *spread) {
+    const struct log_event *lead = spread->first->lead;
+    finding->input = report_copy(findings, spread->first->log->name);
+    finding->line = known(lead->line);
+    finding->count = known(spread->count);
+    if (lead->rank == NO_RANK)
         return;
+    struct process *process = report_alloc(findings, sizeof *process);
+    process->rank = known(lead->rank);
+    finding->process = process;
+}
+
+/* Returns NULL if the failure is not of that library. */
+static struct finding *add_spread(report *findings, const struct spread *spread,
+                                  cure_library only) {
+    const struct failure *failure = spread->first;
+    const cure_status *status = failure->coded ? seen_from(failure->coded, only) : NULL;
+    if (!status && only != CURE_LIBRARY_UNKNOWN)
+        return NULL;
 
     struct finding *finding = status ? diagnose_status(findings, status)
-                                     : diagnose_hint(findings, event->symptom, event->detail);
-    finding->line = known(event->line);
-    finding->count = known(event->count);
-    report_say(findings, &finding->evidence, "%s", event->quote);
+                                     : report_add(findings, FINDING_HINT, failure_severity(failure),
+                                                  "%s", failure->lead->quote);
+    account_apply(&spread->account, findings, finding, spread->frameworks);
+    place(findings, finding, spread);
+    add_quotes(findings, finding, spread);
     if (status)
-        note_numbering(findings, finding, status, event->form);
-
-    const struct log_event *origin = find_origin(events, index);
-    finding->follows = origin != NULL;
-    if (origin)
-        report_say(findings, &finding->evidence, "it comes after %s, on line %" G_GINT64_FORMAT,
-                   origin->status->name, origin->line);
+        note_numbering(findings, finding, status, failure->coded->form);
+    spread_tell(spread, findings, finding);
+    finding->follows = failure->origin != NULL;
+    if (finding->follows)
+        tell_origin(findings, finding, failure);
+    return finding;
 }
 
-static bool is_error(const struct log_event *event) {
-    return event->status ? event->status->outcome == CURE_OUTCOME_ERROR
-                         : diagnose_hint_severity(event->symptom) == SEVERITY_ERROR;
-}
+void diagnose_logs(report *findings, log_facts *const *logs, size_t count, cure_library only) {
+    g_autoptr(GPtrArray) failures = failures_new();
+    for (size_t i = 0; i < count; i++)
+        failures_add(failures, logs[i]);
+    consequences_mark(failures);
 
-void diagnose_log(report *findings, const struct log_facts *facts, cure_library only) {
-    for (int errors = 1; errors >= 0; errors--) {
-        for (guint i = 0; i < facts->events->len; i++) {
-            if (is_error(facts->events->pdata[i]) == errors)
-                add_event(findings, facts->events, i, only);
-        }
+    g_autoptr(GPtrArray) spreads = spreads_of(findings, failures);
+    for (guint i = 0; i < spreads->len; i++) {
+        const struct spread *spread = spreads->pdata[i];
+        struct finding *finding = add_spread(findings, spread, only);
+        if (finding && !finding->follows && consequence_is_from_peer(spread->first))
+            spread_tell_absent(spread, findings, finding, logs, count);
     }
 }

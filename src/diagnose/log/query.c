@@ -8,6 +8,7 @@
 #include "diagnose/log/spelling.h"
 #include "diagnose/status.h"
 #include "read/log/family.h"
+#include "read/log/log.h"
 #include "read/log/wording.h"
 
 struct query {
@@ -183,9 +184,8 @@ static bool answer_labelled_number(report *findings, struct query query) {
 
 static bool answer_as_log(report *findings, const struct query *query) {
     size_t before = findings->findings.count;
-    g_autoptr(log_facts) facts = log_read(-1, query->words, strlen(query->words), NULL);
-    if (facts)
-        diagnose_log(findings, facts, query->only);
+    g_autoptr(log_facts) facts = log_read_text(query->words, strlen(query->words));
+    diagnose_logs(findings, &facts, 1, query->only);
     return findings->findings.count > before;
 }
 

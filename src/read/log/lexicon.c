@@ -9,13 +9,15 @@ enum {
     SYMBOLS = 26 + 10,
     LONGEST_GAP = 4,    /* characters between two words of a phrase */
     SHORT_PHRASE = 16,  /* letters; with fewer, punctuation ends a phrase */
-    LONG_PHRASE = 28,   /* letters; with as many, other output may run into its last word */
+    GLUED_PHRASE = 11,  /* letters; with as many, a word of other output may run into its last */
+    LONG_PHRASE = 28,   /* letters; with as many, anything may */
     SHORTEST_START = 4, /* words that tell a long message, if the line was cut or wrapped there */
 };
 
 /* A trie. Node 0 is the root, so 0 also means no child. */
 struct trie_node {
     uint32_t children[SYMBOLS];
+    bool ends_word; /* of some phrase */
     struct phrase *phrase;
 };
 
@@ -31,7 +33,7 @@ static int symbol_of(char character) {
     return character <= '9' ? 26 + character - '0' : (character | 0x20) - 'a';
 }
 
-static struct phrase *add_phrase(struct lexicon *self, const char *text, size_t size) {
+static struct trie_node *add_nodes(struct lexicon *self, const char *text, size_t size) {
     uint32_t index = 0;
     for (size_t i = 0; i < size; i++) {
         if (!g_ascii_isalnum(text[i]))
@@ -43,7 +45,15 @@ static struct phrase *add_phrase(struct lexicon *self, const char *text, size_t 
         }
         index = node_at(self, index)->children[symbol];
     }
-    struct trie_node *node = node_at(self, index);
+    return node_at(self, index);
+}
+
+static struct phrase *add_phrase(struct lexicon *self, const char *text, size_t size) {
+    for (size_t start = 0, length; start < size; start += length + 1) {
+        length = MIN(strcspn(text + start, " -./"), size - start);
+        add_nodes(self, text + start, length)->ends_word = true;
+    }
+    struct trie_node *node = add_nodes(self, text, size);
     if (!node->phrase)
         node->phrase = g_new0(struct phrase, 1);
     return node->phrase;
@@ -102,6 +112,17 @@ static void add_term(struct lexicon *self, const struct term *term) {
     }
 }
 
+static void add_rule(struct lexicon *self, const struct log_rule *rule) {
+    for (size_t i = 0; i < RULE_MOST_MESSAGES && rule->messages[i].phrase; i++) {
+        const char *text = rule->messages[i].phrase;
+        struct rule_link **tail = &add_phrase(self, text, strlen(text))->rules;
+        while (*tail)
+            tail = &(*tail)->next;
+        *tail = g_new(struct rule_link, 1);
+        **tail = (struct rule_link){rule, &rule->messages[i], NULL};
+    }
+}
+
 static void *build(G_GNUC_UNUSED void *unused) {
     struct lexicon *self = g_new(struct lexicon, 1);
     self->nodes = g_array_new(false, true, sizeof(struct trie_node));
@@ -116,17 +137,23 @@ static void *build(G_GNUC_UNUSED void *unused) {
         add_meaning(self, w->text, strlen(w->text), w->kind, cure_status_find_name(w->name));
     for (const struct term *term = vocabulary; term->phrases; term++)
         add_term(self, term);
-    for (const struct symptom_rule *rule = symptom_rules; rule->phrase; rule++) {
-        struct phrase *phrase = add_phrase(self, rule->phrase, strlen(rule->phrase));
-        if (!phrase->rule)
-            phrase->rule = rule;
-    }
+    for (const struct log_rule *rule = rules; rule->messages[0].phrase; rule++)
+        add_rule(self, rule);
     return self;
 }
 
 const struct lexicon *lexicon_get(void) {
     static GOnce once = G_ONCE_INIT;
     return g_once(&once, build, NULL);
+}
+
+bool lexicon_has_word(const struct lexicon *self, const char *start, const char *end) {
+    uint32_t index = 0;
+    for (const char *p = start; p < end; p++) {
+        if (g_ascii_isalnum(*p) && !(index = node_at(self, index)->children[symbol_of(*p)]))
+            return false;
+    }
+    return index != 0 && node_at(self, index)->ends_word;
 }
 
 static bool joins(const char *p) {
@@ -159,6 +186,14 @@ static const char *cross_gap(const char *p, const char *end, size_t letters) {
     return NULL;
 }
 
+/* Other output may run into the last word of a message. A letter or two more are a plural. */
+static bool may_run_into(const char *start, const char *p, const char *end, size_t letters) {
+    if (letters >= LONG_PHRASE)
+        return true;
+    return letters >= GLUED_PHRASE && end - p >= 3 && g_ascii_isalpha(p[1]) &&
+           g_ascii_isalpha(p[2]) && memchr(start, ' ', (size_t)(p - start));
+}
+
 size_t lexicon_match(const struct lexicon *self, const char *start, const char *end,
                      struct match matches[LEXICON_MOST_MATCHES]) {
     const struct trie_node *node = node_at(self, 0);
@@ -169,7 +204,8 @@ size_t lexicon_match(const struct lexicon *self, const char *start, const char *
             break;
         node = node_at(self, child);
         letters++;
-        if (node->phrase && (p == end || letters >= LONG_PHRASE || lexicon_is_word_edge(p))) {
+        if (node->phrase &&
+            (p == end || lexicon_is_word_edge(p) || may_run_into(start, p, end, letters))) {
             count = MIN(count + 1, LEXICON_MOST_MATCHES);
             matches[count - 1] = (struct match){node->phrase, start, p};
         }

@@ -10,7 +10,7 @@
 
 #include <cure/status.h>
 
-#include "read/log/symptom.h"
+#include "read/log/rule.h"
 #include "read/log/vocabulary.h"
 
 /* How a phrase stands for a status, the surest way first. */
@@ -28,10 +28,17 @@ struct meaning {
     struct meaning *next;
 };
 
+/* A message of a rule. */
+struct rule_link {
+    const struct log_rule *rule;
+    const struct rule_message *message;
+    struct rule_link *next;
+};
+
 struct phrase {
     struct meaning *meanings; /* in the order of the catalog */
     const struct term *term;
-    const struct symptom_rule *rule;
+    struct rule_link *rules; /* in the order of their table */
 };
 
 struct lexicon;
@@ -50,6 +57,9 @@ enum { LEXICON_MOST_MATCHES = 16 };
 /* Stores the phrases that start at `start`, the shortest first, and returns how many. */
 size_t lexicon_match(const struct lexicon *self, const char *start, const char *end,
                      struct match matches[LEXICON_MOST_MATCHES]);
+
+/* Tells whether the identifier is a word of any phrase. */
+bool lexicon_has_word(const struct lexicon *self, const char *start, const char *end);
 
 /* Tells whether an identifier has a seam before p[0], as cudaError and CUDAError do before the E.
  * p[-1] is a letter or a digit, and p[1] must be readable. */

@@ -65,14 +65,27 @@ static void read_number(const struct line *self, struct word *word) {
     word->roles = ROLE_NUMBER;
 }
 
+/* Returns the end of a word. Other output may have run into a number: "error 700Epoch 3". */
+static const char *skip_word(const char *p, const char *end) {
+    const char *digits_end = p;
+    while (digits_end < end && g_ascii_isdigit(*digits_end))
+        digits_end++;
+    const char *word_end = skip_identifier(digits_end, end);
+    bool glued = digits_end > p && word_end - digits_end > 3 && g_ascii_isupper(digits_end[0]) &&
+                 g_ascii_islower(digits_end[1]) && g_ascii_islower(digits_end[2]);
+    return glued ? digits_end : word_end;
+}
+
 static void cut_into_words(struct line *self) {
     struct word *word = self->words;
     *word = (struct word){.start = self->start, .end = self->start};
     const char *compound_end = self->start;
-    for (const char *p = self->start; p < self->end; p++) {
-        if (!is_identifier(*p))
+    for (const char *p = self->start; p < self->end;) {
+        if (!is_identifier(*p)) {
+            p++;
             continue;
-        *++word = (struct word){.start = p, .end = skip_identifier(p, self->end)};
+        }
+        *++word = (struct word){.start = p, .end = skip_word(p, self->end)};
         if (p >= compound_end) {
             compound_end = skip_compound(word->end, self->end);
             if (compound_end > word->end || (p > self->start && p[-1] == '/'))
@@ -139,7 +152,7 @@ static void look_up(struct line *self, const struct lexicon *lexicon, struct wor
             last++;
         if (match->phrase->term && !(last->roles & ROLE_PATH))
             apply_term(word, last, match);
-        if ((match->phrase->meanings || match->phrase->rule) &&
+        if ((match->phrase->meanings || match->phrase->rules) &&
             self->span_count < LINE_MOST_PHRASES)
             self->spans[self->span_count++] = (struct span){*match, word, last};
     }
@@ -155,6 +168,20 @@ static bool is_setting(const struct word *word) {
     return word_is(word, "cuda") && g_ascii_islower(*word->start) &&
            ((has_number && word[1].start == word->end + 1) || *word->end == '\'' ||
             *word->end == '=' || (word_is(word - 1, "device") && gap_holds(word, "=")));
+}
+
+/* Hosts, pods and containers are named after CUDA too: "cuda-worker-1 |", "cuda01", "me@cuda". */
+static bool is_label(const struct word *word) {
+    if ((word->roles & (ROLE_SUBJECT | ROLE_CUE | ROLE_CALL)) != ROLE_SUBJECT ||
+        g_ascii_isupper(*word->start))
+        return false;
+    const struct word *before = word - 1, *after = word + 1;
+    bool joined_before = before->end + 1 == word->start && strchr("-@", *before->end);
+    bool joined_after = word->end + 1 == after->start && strchr("-@", *word->end);
+    unsigned telling = ROLE_SUBJECT | ROLE_FAILURE | ROLE_CUE | ROLE_LINK;
+    return (joined_before && !(before->roles & telling)) ||
+           (joined_after && !(after->roles & telling)) || g_ascii_isdigit(word->end[-1]) ||
+           (word_is_edge(before) && gap_holds(after, " | "));
 }
 
 /* "CUDA driver is a stub library" is the runtime's message too, so its words name neither API. */
@@ -192,7 +219,9 @@ void line_parse(struct line *self, const struct lexicon *lexicon, const char *st
             if (starts_piece(word, p))
                 look_up(self, lexicon, word, p);
         }
-        if (is_setting(word))
+    }
+    for (struct word *word = self->words + 1; !word_is_edge(word); word++) {
+        if (is_setting(word) || is_label(word))
             word->roles &= ~(ROLE_SUBJECT | ROLE_VAGUE);
         self->roles |= word->roles;
     }

@@ -18,7 +18,7 @@ struct word {
     int value;            /* for ROLE_NUMBER */
 };
 
-/* A phrase that stands for a status or a symptom, and the words that it lies in. */
+/* A phrase that stands for a status or a rule, and the words that it lies in. */
 struct span {
     struct match match;
     const struct word *first, *last;

@@ -1,192 +1,67 @@
-/* Slides a buffer over the log. Nearly all lines are passed over by two sieves; the rest are cut
- * out as passages, of bounded length, for the reader. */
 #include "read/log/log.h"
 
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
+#include "read/log/scan.h"
 
-#include "base/input.h"
-#include "read/log/line.h"
-#include "read/log/plain.h"
-#include "read/log/prefilter.h"
-#include "read/log/reader.h"
-#include "read/log/tally.h"
+/* A writer that gives fewer bytes than this in an interval is taken to be a running program, and
+ * not one that copies a finished log. */
+enum { INTERVAL_MILLISECONDS = 250, SLOW_BYTES = 256 * 1024 };
 
-enum {
-    BUFFER_SIZE = 128 * 1024, /* stays in the processor's second cache */
-    REACH = LINE_LONGEST / 4, /* a piece owns this much on each side of an alarm... */
-    MARGIN = REACH / 2,       /* ...and sees this much more, of its line or of the next ones */
-    SIGHT = REACH + MARGIN,
-    CONTINUATION_LINES = 2,
+struct interval {
+    gint64 end;
+    size_t bytes;
 };
 
-struct scan {
-    int fd;
-    const char *head; /* what is left of the bytes that come before those of `fd` */
-    size_t head_size;
+static gint64 now(void) {
+    return g_get_monotonic_time() / G_TIME_SPAN_MILLISECOND;
+}
 
-    struct prefilter alarms, topics;
-    struct log_facts *facts;
-    struct log_reader *reader; /* made for the first piece, as a clean log has none */
-    int64_t offset;            /* of text[0] in the log */
-    int64_t line;              /* at text[counted] */
-    size_t counted;
-    size_t searched; /* no alarm before this is unread */
-    size_t owned;    /* passages own all before this that they ever will */
-    size_t size;
-    char text[BUFFER_SIZE + PREFILTER_OVERREAD];
-};
-
-static void count_lines(struct scan *self, size_t up_to) {
-    typedef signed char block __attribute__((vector_size(16)));
-    const char *p = self->text + self->counted, *end = self->text + up_to;
-    while (end - p >= (ptrdiff_t)sizeof(block)) {
-        block sums = {0}, bytes;
-        size_t blocks = MIN((size_t)(end - p) / sizeof(block), INT8_MAX);
-        for (; blocks > 0; blocks--, p += sizeof(block)) {
-            memcpy(&bytes, p, sizeof bytes);
-            sums -= bytes == '\n';
+/* Returns when there is something to read, and calls the listener after each slow interval. */
+static void wait_for_writer(const input *file, log_scan *scan, const log_facts *facts,
+                            const struct log_listener *listener, struct interval *interval) {
+    for (bool ready = false; !ready;) {
+        ready = input_wait(file, (int)MAX(interval->end - now(), 0));
+        if (now() < interval->end)
+            continue;
+        if (!ready && interval->bytes < SLOW_BYTES) {
+            scan_catch_up(scan);
+            listener->call(facts, listener->data);
         }
-        for (size_t lane = 0; lane < sizeof(block); lane++)
-            self->line += sums[lane];
+        *interval = (struct interval){now() + INTERVAL_MILLISECONDS, 0};
     }
-    for (; p < end; p++)
-        self->line += *p == '\n';
-    self->counted = MAX(self->counted, up_to);
-}
-
-static const char *line_start(const char *p, const char *limit) {
-    while (p > limit && !line_ends_at(p[-1]))
-        p--;
-    return p;
-}
-
-static const char *line_end(const char *p, const char *limit) {
-    while (p < limit && !line_ends_at(*p))
-        p++;
-    return p;
-}
-
-static const char *continuation_end(const char *p, const char *limit) {
-    for (int i = 0; i < CONTINUATION_LINES && p < limit && line_ends_at(*p); i++) {
-        while (p < limit && line_ends_at(*p))
-            p++;
-        p = line_end(p, limit);
-    }
-    return p;
-}
-
-/* A stem in the middle of a word is chance, as in "accuracy", unless it is all of "cuda". */
-static bool is_on_topic(const struct scan *self, const struct piece *piece) {
-    for (const char *p = piece->start; (p = prefilter_find(&self->topics, p, piece->end)); p++) {
-        if (p == piece->start || !g_ascii_islower(p[-1]) || g_ascii_isupper(*p) ||
-            memcmp(p, "cuda", 4) == 0)
-            return true;
-    }
-    return false;
-}
-
-static void read_piece(struct scan *self, const char *alarm) {
-    const char *text = self->text;
-    size_t before = (size_t)(alarm - text), after = self->size - before;
-    size_t own_start = MAX(self->owned, before - MIN(before, REACH));
-    struct piece piece = {
-        .start = line_start(alarm, text + own_start - MIN(own_start, MARGIN)),
-        .end = line_end(alarm, alarm + MIN(after, SIGHT)),
-        .own_start = text + own_start,
-    };
-    piece.own_end = MIN(piece.end, alarm + MIN(after, REACH));
-    self->searched = self->owned = (size_t)(piece.own_end - text);
-    if (!is_on_topic(self, &piece))
-        return;
-
-    count_lines(self, before);
-    piece.line = self->line;
-    piece.offset = self->offset + (piece.start - text);
-    piece.continuation_end = continuation_end(piece.end, alarm + MIN(after, SIGHT));
-    if (!prefilter_find(&self->alarms, piece.end, piece.continuation_end))
-        piece.continuation_end = piece.end; /* nothing there could go on with a report */
-    if (!self->reader)
-        self->reader = reader_new(self->facts);
-    reader_read(self->reader, &piece);
-}
-
-static void search(struct scan *self, size_t limit) {
-    const char *alarm;
-    while ((alarm = prefilter_find(&self->alarms, self->text + self->searched, self->text + limit)))
-        read_piece(self, alarm);
-    self->searched = MAX(self->searched, limit);
-}
-
-/* Drops what no later piece can see. */
-static void move_window(struct scan *self) {
-    size_t dropped = self->searched - MIN(self->searched, SIGHT);
-    count_lines(self, dropped);
-    self->offset += (int64_t)dropped;
-    self->counted -= dropped;
-    self->searched -= dropped;
-    self->owned -= MIN(self->owned, dropped);
-    self->size -= dropped;
-    memmove(self->text, self->text + dropped, self->size);
-}
-
-/* Returns how many bytes it added to the text: 0 at the end of the log, and -1 on failure. */
-static ssize_t fill(struct scan *self) {
-    if (self->size > BUFFER_SIZE / 2)
-        move_window(self);
-    size_t room = BUFFER_SIZE - self->size;
-    if (self->head_size == 0)
-        return self->fd < 0 ? 0 : TEMP_FAILURE_RETRY(read(self->fd, self->text + self->size, room));
-
-    size_t size = MIN(room, self->head_size);
-    memcpy(self->text + self->size, self->head, size);
-    self->head += size;
-    self->head_size -= size;
-    return (ssize_t)size;
-}
-
-static bool scan_all(struct scan *self, GError **error) {
-    struct plain plain = {0};
-    for (bool last = false; !last;) {
-        ssize_t size = fill(self);
-        if (size < 0)
-            return input_fail_with_errno(error);
-        last = size == 0;
-        self->size = plain_rewrite(&plain, self->text, self->size - plain.unfinished,
-                                   self->size + (size_t)size, last);
-        memset(self->text + self->size, 0, PREFILTER_OVERREAD);
-        search(self, last ? self->size : self->size - MIN(self->size, SIGHT + plain.unfinished));
-    }
-    return true;
 }
 
 /* Zeros between the letters hide every word, so that to have found nothing proves nothing. */
-static bool check_narrow(const char *head, size_t head_size, GError **error) {
-    g_autoptr(GRegex) wide =
-        g_regex_new("^(\xff\xfe|\xfe\xff)|([ -~]\\0{1,3}){8}", G_REGEX_RAW, 0, NULL);
-    if (head_size == 0 || !g_regex_match_full(wide, head, (gssize)head_size, 0, 0, NULL, NULL))
+static bool check_narrow(const input *file, GError **error) {
+    g_autoptr(GRegex) wide = g_regex_new("([ -~]\\0{1,3}){8}", G_REGEX_RAW, 0, NULL);
+    if (!g_regex_match_full(wide, file->head, (gssize)file->head_size, 0, 0, NULL, NULL))
         return true;
-    g_set_error_literal(
-        error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-        "UTF-16 or UTF-32 text; convert it, as in `iconv -f UTF-16 FILE | cure explain`");
+    g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+                        "UTF-16 or UTF-32 text without a byte-order mark; convert it, as in "
+                        "`iconv -f UTF-16LE FILE | cure explain`");
     return false;
 }
 
-struct log_facts *log_read(int fd, const void *head, size_t head_size, GError **error) {
-    g_autoptr(log_facts) facts = tally_new();
-    g_autofree struct scan *self = g_new0(struct scan, 1);
-    self->fd = fd;
-    self->head = head;
-    self->head_size = head_size;
-    self->facts = facts;
-    self->line = 1;
-    prefilter_init(&self->alarms, alarm_stems.items, alarm_stems.count);
-    prefilter_init(&self->topics, topic_stems.items, topic_stems.count);
+bool log_read(input *file, log_facts *facts, const struct log_listener *listener, GError **error) {
+    g_autoptr(log_scan) scan = scan_new(facts);
+    struct interval interval = {now() + INTERVAL_MILLISECONDS, 0};
+    ssize_t got;
+    do {
+        if (listener)
+            wait_for_writer(file, scan, facts, listener, &interval);
+        size_t size;
+        char *room = scan_room(scan, &size);
+        got = input_read(file, room, size, error);
+        scan_add(scan, (size_t)MAX(got, 0));
+        interval.bytes += (size_t)MAX(got, 0);
+    } while (got > 0);
+    scan_finish(scan);
+    return got == 0 && (facts->events->len > 0 || check_narrow(file, error));
+}
 
-    bool whole = scan_all(self, error);
-    g_clear_pointer(&self->reader, reader_free);
-    if (!whole || (facts->events->len == 0 && !check_narrow(head, head_size, error)))
-        return NULL;
-    return g_steal_pointer(&facts);
+log_facts *log_read_text(const void *text, size_t size) {
+    log_facts *facts = log_facts_new(NULL);
+    g_autoptr(log_scan) scan = scan_new(facts);
+    scan_add_text(scan, text, size);
+    scan_finish(scan);
+    return facts;
 }

@@ -6,8 +6,8 @@
 
 #include <cure/status.h>
 
+#include "read/log/facts.h"
 #include "read/log/line.h"
-#include "read/log/log.h"
 
 struct mention {
     const cure_status *status;

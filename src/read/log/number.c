@@ -169,6 +169,34 @@ static bool is_harmless(const struct line *line, const struct word *subject,
            (!(subject->roles & ROLE_CALL) || (is_query(subject) && !said_to_be_code));
 }
 
+static bool is_http_status(int value) {
+    static const int values[] = {200, 400, 401, 403, 404, 408, 409,
+                                 413, 422, 429, 500, 502, 503, 504};
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+        if (values[i] == value)
+            return true;
+    }
+    return false;
+}
+
+/* A server wraps the words "CUDA error" in a reply that has a code of its own, in another field:
+ *     {"message":"CUDA error","code":500}
+ *     CUDA error (status code: 500) */
+static bool is_code_of_reply(const struct word *subject, const struct word *number) {
+    if (subject->roles & ROLE_CALL)
+        return false;
+    bool http = is_http_status(number->value);
+    for (const struct word *word = subject + 1; word < number; word++) {
+        bool ends_string = *word[-1].end == '"' || *word[-1].end == '\'';
+        if (ends_string && (http || (subject->roles & ROLE_VAGUE)) && !gap_holds(word, ":"))
+            return true;
+        if (http && (gap_holds(word, ",") || (word->roles & ROLE_OTHER_CODE) ||
+                     g_ascii_strncasecmp(word->start, "status", strlen("status")) == 0))
+            return true;
+    }
+    return false;
+}
+
 /* The samples' macro says "CUDA error" for every library, and then quotes the call. */
 static cure_library library_of(const struct line *line, const struct word *subject,
                                const struct word *number) {
@@ -193,7 +221,7 @@ const cure_status *number_status(const struct line *line, const struct word *wor
         return NULL;
     const struct word *cue = cue_of(word);
     const struct word *subject = cue ? subject_of_cue(line, cue, word) : NULL;
-    if (subject && is_harmless(line, subject, word))
+    if (subject && (is_harmless(line, subject, word) || is_code_of_reply(subject, word)))
         return NULL;
     if (!subject)
         subject = subject_of_idiom(line, word);

@@ -4,7 +4,10 @@
 
 #include <glib.h>
 
-enum { ESCAPE = 0x1b, LONGEST_SEQUENCE = 512 };
+enum { ESCAPE = 0x1b, NO_BREAK_SPACE = 0xa0, LONGEST_SEQUENCE = 512 };
+
+/* The first byte of a non-breaking space in UTF-8. */
+static const char NO_BREAK_LEAD = '\xc2';
 
 struct text_cursor {
     const char *text;
@@ -89,6 +92,8 @@ static void put_character(struct text_cursor *c, int character) {
         skip_sequence(c);
     else if (character == '\n')
         *c->out++ = '\r';
+    else if (character == NO_BREAK_SPACE)
+        *c->out++ = ' ';
     else if (g_unichar_validate(character))
         c->out += g_unichar_to_utf8(character, c->out); /* never longer than its escape */
 }
@@ -127,22 +132,41 @@ static const char *find(const char *from, const char *stop, char byte) {
     return found ? found : stop;
 }
 
+static void rewrite_no_break_space(struct text_cursor *c) {
+    bool is_space = c->in < c->end && (unsigned char)*c->in == NO_BREAK_SPACE;
+    *c->out++ = is_space ? ' ' : NO_BREAK_LEAD;
+    c->in += is_space;
+}
+
+/* A sequence near the end may be cut short, unless a newline comes after it. */
+static const char *end_of_whole_sequences(const struct text_cursor *c) {
+    size_t doubtful = MIN((size_t)(c->end - c->in), LONGEST_SEQUENCE);
+    const char *newline = memrchr(c->end - doubtful, '\n', doubtful);
+    return newline ? newline + 1 : c->end - doubtful;
+}
+
 size_t plain_rewrite(struct plain *self, char *text, size_t from, size_t size, bool last) {
     struct text_cursor c = {text, text + from, text + from, text + size};
-    const char *stop = c.end - (last ? 0 : MIN(size - from, LONGEST_SEQUENCE));
+    const char *stop = last ? c.end : end_of_whole_sequences(&c);
     const char *escape = find(c.in, stop, ESCAPE);
     const char *backslash = find(c.in, stop, '\\');
+    const char *lead = find(c.in, stop, NO_BREAK_LEAD);
 
     while (c.in < stop) {
         if (escape < c.in)
             escape = find(c.in, stop, ESCAPE);
         if (backslash < c.in)
             backslash = find(c.in, stop, '\\');
-        copy_up_to(self, &c, MIN(escape, backslash));
+        if (lead < c.in)
+            lead = find(c.in, stop, NO_BREAK_LEAD);
+        copy_up_to(self, &c, MIN(lead, MIN(escape, backslash)));
         if (c.in == stop)
             break;
-        if (*c.in++ == ESCAPE)
+        char first = *c.in++;
+        if (first == ESCAPE)
             skip_sequence(&c);
+        else if (first == NO_BREAK_LEAD)
+            rewrite_no_break_space(&c);
         else
             rewrite_backslashes(self, &c);
     }

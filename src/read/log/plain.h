@@ -1,5 +1,6 @@
-/* Makes a stream of text plain, in place: colour codes go, and the escapes of JSON and of quoted
- * strings are undone. An escaped newline becomes '\r', which ends a line without numbering one. */
+/* Makes a stream of text plain, in place: colour codes go, non-breaking spaces become spaces, and
+ * the escapes of JSON and of quoted strings are undone. An escaped newline becomes '\r', which ends
+ * a line without numbering one. */
 #ifndef CURE_READ_LOG_PLAIN_H
 #define CURE_READ_LOG_PLAIN_H
 

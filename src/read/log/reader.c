@@ -2,161 +2,213 @@
 
 #include <string.h>
 
+#include "read/log/capture.h"
+#include "read/log/continuation.h"
 #include "read/log/false_match.h"
-#include "read/log/family.h"
+#include "read/log/framework.h"
 #include "read/log/number.h"
-#include "read/log/subject.h"
+#include "read/log/stamp.h"
 #include "read/log/tally.h"
 
+enum { CONTINUATION_LINES = 2 };
+
 struct log_reader {
-    struct log_facts *facts;
-    const struct lexicon *lexicon;
-    struct symptom_matcher *symptoms;
+    log_facts *facts;
+    const struct piece *piece;
+    struct excerpt excerpt, surroundings;
     struct line line;
+    struct mentions statuses; /* of the line, but for those that a rule has taken */
+
+    /* What the rules have made of the line. A pattern reads all of it, so none is tried twice. */
+    const void *tried[2 * LINE_MOST_PHRASES]; /* phrases, and the rules that fitted */
+    size_t tried_count;
+    bool has_failure;
 };
 
-struct log_reader *reader_new(struct log_facts *facts) {
+struct log_reader *reader_new(log_facts *facts) {
     struct log_reader *self = g_new(struct log_reader, 1);
     self->facts = facts;
-    self->lexicon = lexicon_get();
-    self->symptoms = symptom_matcher_new();
     return self;
 }
 
 void reader_free(struct log_reader *self) {
-    symptom_matcher_free(self->symptoms);
     g_free(self);
 }
 
-static bool owns(const struct piece *piece, const char *at) {
-    return at >= piece->own_start && at < piece->own_end;
+static const char *source_of(const struct log_reader *self, const char *at) {
+    return self->excerpt.from[at - self->excerpt.text];
 }
 
-/* `at` lies in the piece or its continuation. */
-static struct occurrence occurrence_at(const struct piece *piece, const char *at) {
-    struct occurrence where = {piece->line, piece->offset + (at - piece->start), piece->start, at,
-                               piece->end};
-    for (const char *p = piece->end; p < at; p++) {
-        where.line += *p == '\n';
-        if (line_ends_at(*p))
-            where.line_start = p + 1;
-    }
-    where.line_end = MAX(at, piece->end);
-    while (at > piece->end && where.line_end < piece->continuation_end &&
-           !line_ends_at(*where.line_end))
-        where.line_end++;
-    return where;
+/* Only the pieces of a long line overlap. */
+static bool owns(const struct log_reader *self, const char *at) {
+    const struct piece *piece = self->piece;
+    const char *source = source_of(self, at);
+    return source < piece->start || source > piece->end ||
+           (source >= piece->own_start && source < piece->own_end);
 }
 
-static void read_symptom(struct log_reader *self, const struct piece *piece) {
-    const struct line *line = &self->line;
-    const struct word *xid = number_of_xid(line);
-    if (xid && owns(piece, xid->start) && xid->value > 0 &&
-        !cure_status_find(CURE_XID, xid->value)) {
-        g_autofree char *number = g_strdup_printf("%d", xid->value);
-        struct occurrence where = occurrence_at(piece, xid->start);
-        tally_symptom(self->facts, SYMPTOM_UNLISTED_XID, number, &where);
-    }
-
-    /* A pattern reads the whole piece, so a phrase that repeats needs no second try. */
-    const struct symptom_rule *tried = NULL;
-    for (const struct span *span = line->spans; span < line->spans + line->span_count; span++) {
-        const struct symptom_rule *rule = span->match.phrase->rule;
-        if (!rule || rule == tried || !owns(piece, span->match.start) || is_false_match(line, span))
-            continue;
-        tried = rule;
-        g_autofree char *detail = NULL;
-        enum symptom symptom = symptom_match(self->symptoms, rule, line->start, line->end, &detail);
-        if (symptom != SYMPTOM_NONE) {
-            struct occurrence where = occurrence_at(piece, span->match.start);
-            tally_symptom(self->facts, symptom, detail, &where);
-            return;
-        }
-    }
+static int64_t count_newlines(const char *start, const char *end) {
+    int64_t count = 0;
+    for (; start < end; start++)
+        count += *start == '\n';
+    return count;
 }
 
-static bool announces_failure(const struct line *line) {
-    FOR_EACH_WORD(word, line) {
-        if (subject_has_failed(line, word) ||
-            ((word->roles & ROLE_CALL) && (word[1].roles & ROLE_CUE) && word[2].value != 0))
+/* `at` lies in the excerpt. */
+static struct occurrence occurrence_at(const struct log_reader *self, const char *at) {
+    const struct piece *piece = self->piece;
+    const char *text = self->excerpt.text, *source = source_of(self, at);
+    int rank = stamp_rank(text, text + MIN((size_t)(at - text), self->excerpt.line_size));
+    return (struct occurrence){
+        .line = piece->line + count_newlines(piece->start, source) -
+                count_newlines(source, piece->start),
+        .offset = piece->offset + (source - piece->start),
+        .line_start = line_start(at, text),
+        .at = at,
+        .line_end = line_end(at, text + self->excerpt.size),
+        .rank = rank == NO_RANK ? self->facts->rank : rank,
+    };
+}
+
+/* Returns the index of the line's first status that the rule explains, or their count. */
+static size_t find_explained(const struct log_reader *self, const struct log_rule *rule) {
+    size_t i = 0;
+    while (i < self->statuses.count && !rule_explains_status(rule, self->statuses.items[i].status))
+        i++;
+    return i;
+}
+
+static void take_status(struct log_reader *self, struct log_event *event) {
+    struct mentions *found = &self->statuses;
+    size_t i = find_explained(self, event->rule);
+    if (i == found->count)
+        return;
+    if (!event->status) {
+        event->status = found->items[i].status;
+        event->form = found->items[i].form;
+    }
+    found->count--;
+    memmove(&found->items[i], &found->items[i + 1], (found->count - i) * sizeof *found->items);
+}
+
+static void note_rule(struct log_reader *self, const struct rule_link *link, GHashTable *values,
+                      const char *at) {
+    const struct log_rule *rule = link->rule;
+    struct occurrence where = occurrence_at(self, at);
+    struct log_event *event = tally_rule(self->facts, rule, values, &where);
+    self->has_failure |= rule->level != RULE_CLUE;
+    if (rule->on_its_line)
+        take_status(self, event);
+    if (event->values != values || !rule->figures[0])
+        return;
+    struct excerpt *around = &self->surroundings;
+    around->source = self->excerpt.source;
+    excerpt_widen(around, self->piece, link->message->phrase);
+    capture_figures(values, rule, around->text, around->text + around->size);
+}
+
+static void read_unlisted_xid(struct log_reader *self) {
+    const struct word *xid = number_of_xid(&self->line);
+    if (!xid || !owns(self, xid->start) || xid->value <= 0 ||
+        cure_status_find(CURE_XID, xid->value))
+        return;
+    g_autoptr(GHashTable) values = capture_new();
+    g_hash_table_insert(values, g_strdup("detail"), g_strdup_printf("%d", xid->value));
+    note_rule(self, &(struct rule_link){&rule_of_unlisted_xid}, values, xid->start);
+}
+
+static bool was_tried(const struct log_reader *self, const void *item) {
+    for (size_t i = 0; i < self->tried_count; i++) {
+        if (self->tried[i] == item)
             return true;
     }
     return false;
 }
 
-/* Returns the end of what a line has in common with the piece's: a rank or a time. */
-static const char *skip_prefix(const struct piece *piece, const char *line) {
-    const char *p = piece->start;
-    while (p < piece->end && line < piece->continuation_end &&
-           (*p == *line || (g_ascii_isdigit(*p) && g_ascii_isdigit(*line)))) {
-        p++;
-        line++;
-    }
-    return line;
-}
-
-/* Tells whether nothing but cues stands before `at` on its line, as in "Error code: 201". */
-static bool follows_cues_alone(const struct line *line, const struct piece *piece, const char *at) {
-    const char *start = skip_prefix(piece, occurrence_at(piece, at).line_start);
-    FOR_EACH_WORD(word, line) {
-        if (word->end > start && word->end <= at && !(word->roles & ROLE_CUE))
-            return false;
-    }
-    return true;
-}
-
-/* A later line continues a report only if it ends with the status, and that is unmistakable. */
-static bool continues(const struct line *line, const struct piece *piece,
-                      const struct mention *mention) {
-    if (mention->start < piece->end)
-        return mention->end > piece->end;
-    const char *rest = mention->end + strspn(mention->end, " .')");
-    if (rest < piece->continuation_end && !line_ends_at(*rest) && *rest != '"')
+/* A line reports one failure. If it gives a status, it is about that. */
+static bool may_apply(const struct log_reader *self, const struct log_rule *rule) {
+    if (was_tried(self, rule))
         return false;
-    if (mention->form != LOG_MESSAGE)
-        return follows_cues_alone(line, piece, mention->start);
-    const char *message = mention->status->message;
-    return message &&
-           strncmp(mention->start, message, (size_t)(mention->end - mention->start)) == 0;
+    size_t statuses = self->statuses.count;
+    return rule->level == RULE_CLUE ||
+           (!self->has_failure && (statuses == 0 || find_explained(self, rule) < statuses));
 }
 
-/* Reads on when a line announces a failure and gives at most its number:
- *     cudaGetDeviceCount returned 4
- *     -> unspecified launch failure */
-static void read_continuation(struct log_reader *self, const struct piece *piece,
-                              struct mentions *found) {
-    struct mentions joined;
-    line_parse(&self->line, self->lexicon, piece->start, piece->continuation_end);
-    mentions_find(&joined, &self->line);
-
-    for (const struct mention *next = joined.items; next < joined.items + joined.count; next++) {
-        struct mention *number = &found->items[0];
-        if (found->count == 0 && continues(&self->line, piece, next))
-            found->items[found->count++] = *next;
-        else if (found->count > 0 && number->status->value == next->status->value &&
-                 family_of(number->status->library) == family_of(next->status->library) &&
-                 !g_str_equal(number->status->name, next->status->name) &&
-                 !family_same_condition(number->status, next->status))
-            number->status = next->status;
-    }
-}
-
-void reader_read(struct log_reader *self, const struct piece *piece) {
-    struct mentions found;
-    line_parse(&self->line, self->lexicon, piece->start, piece->end);
-    mentions_find(&found, &self->line);
-    if (found.count == 0)
-        read_symptom(self, piece);
-
-    bool unworded = found.count == 0 || found.items[0].form == LOG_NUMBER;
-    if (unworded && piece->continuation_end > piece->end && announces_failure(&self->line))
-        read_continuation(self, piece, &found);
-
-    for (const struct mention *mention = found.items; mention < found.items + found.count;
-         mention++) {
-        if (owns(piece, mention->start) || mention->start > piece->end) {
-            struct occurrence where = occurrence_at(piece, mention->start);
-            tally_status(self->facts, mention, &where);
+static void try_rules(struct log_reader *self, const struct span *span) {
+    struct excerpt *excerpt = &self->excerpt;
+    self->tried[self->tried_count++] = span->match.phrase;
+    for (const struct rule_link *link = span->match.phrase->rules; link; link = link->next) {
+        if (!may_apply(self, link->rule))
+            continue;
+        excerpt_add_lines(excerpt, self->piece, link->message->more_lines);
+        g_autoptr(GHashTable) values =
+            capture_message(link->message, excerpt->text, excerpt->text + excerpt->size);
+        excerpt_add_lines(excerpt, self->piece, 0);
+        if (values) {
+            note_rule(self, link, values, span->match.start);
+            self->tried[self->tried_count++] = link->rule;
+            return;
         }
     }
+}
+
+static void read_rules(struct log_reader *self) {
+    const struct line *line = &self->line;
+    self->tried_count = 0;
+    self->has_failure = false;
+    read_unlisted_xid(self);
+    for (const struct span *span = line->spans; span < line->spans + line->span_count; span++) {
+        if (span->match.phrase->rules && !was_tried(self, span->match.phrase) &&
+            owns(self, span->match.start) && !is_false_match(line, span))
+            try_rules(self, span);
+    }
+}
+
+/* Tells whether the excerpt reports a failure. */
+static bool read_excerpt(struct log_reader *self) {
+    struct excerpt *excerpt = &self->excerpt;
+    struct mentions *found = &self->statuses;
+    line_parse(&self->line, lexicon_get(), excerpt->text, excerpt->text + excerpt->line_size);
+    mentions_find(found, &self->line);
+    bool goes_on = continuation_is_expected(&self->line, found);
+    read_rules(self);
+
+    if (goes_on) {
+        excerpt_add_lines(excerpt, self->piece, CONTINUATION_LINES);
+        continuation_read(&self->line, excerpt, found);
+    }
+    for (const struct mention *next = found->items; next < found->items + found->count; next++) {
+        if (owns(self, next->start)) {
+            struct occurrence where = occurrence_at(self, next->start);
+            tally_status(self->facts, next, &where);
+        }
+    }
+    return self->has_failure || found->count > 0;
+}
+
+/* A wrong join can hide a failure or make one up, so the likeliest reading with one counts. */
+static bool read_each_way(struct log_reader *self) {
+    static const enum wrap_evidence ways[] = {WRAP_CERTAIN, WRAP_NONE, WRAP_POSSIBLE};
+    struct row certain = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        excerpt_take(&self->excerpt, self->piece, ways[i]);
+        struct row source = self->excerpt.source;
+        if (source.start == certain.start && source.end == certain.end)
+            continue;
+        if (read_excerpt(self))
+            return true;
+        certain = i == 0 ? source : certain;
+    }
+    return false;
+}
+
+const char *reader_read(struct log_reader *self, const struct piece *piece) {
+    guint events = self->facts->events->len;
+    self->piece = piece;
+    bool found = read_each_way(self);
+    if (self->facts->events->len > events)
+        self->facts->frameworks |= framework_find(piece->before, piece->after);
+    if (!found)
+        return NULL;
+    return self->excerpt.source.end > piece->end ? self->excerpt.source.end : piece->own_end;
 }

@@ -10,8 +10,15 @@ bool span_is_verbatim(const struct span *span, const struct meaning *meaning) {
     return strncmp(span->match.start, meaning->spelling, span_size(span)) == 0;
 }
 
+/* Other output has run into the last of its several words: "out of memoryEpoch 3". */
+static bool is_glued(const struct span *span) {
+    return span->first != span->last && span->match.end < span->last->end &&
+           *span->match.end != '_';
+}
+
 bool span_is_whole_words(const struct span *span) {
-    return span->match.start == span->first->start && span->match.end == span->last->end;
+    return span->match.start == span->first->start &&
+           (span->match.end == span->last->end || is_glued(span));
 }
 
 bool span_has_several_parts(const struct span *span) {
@@ -31,7 +38,9 @@ bool span_is_denial(const struct span *span) {
 bool span_is_name(const struct span *span, const struct meaning *meaning) {
     enum { SHORTEST_INEXACT = 16 };
     const char *start = span->match.start;
-    if (span->first != span->last || span->match.end != span->last->end ||
+    const char *end = span->match.end;
+    bool glued = g_ascii_isupper(end[-1]) && g_ascii_isupper(end[0]) && g_ascii_islower(end[1]);
+    if (span->first != span->last || (end != span->last->end && !glued) ||
         memchr(span->first->start, '_', (size_t)(start - span->first->start)))
         return false;
     bool same_style = !memchr(start, '_', span_size(span)) == !strchr(meaning->spelling, '_');
@@ -62,7 +71,7 @@ bool span_is_set_off(const struct span *span) {
     bool opens = word_is_edge(before) || !gap_is_blank(span->first) || (before->roles & openers) ||
                  g_ascii_isdigit(*before->start);
     /* Where lines were joined, a capital starts the next. */
-    bool closes = word_is_edge(after) || !gap_is_blank(after) ||
+    bool closes = word_is_edge(after) || is_glued(span) || !gap_is_blank(after) ||
                   (g_ascii_islower(*span->last->start) && g_ascii_isupper(*after->start)) ||
                   (after->roles & (ROLE_PLACE | ROLE_PATH | ROLE_NUMBER | ROLE_CALL));
     return span_is_whole_words(span) && opens && closes;

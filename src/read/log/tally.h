@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "read/log/log.h"
+#include "read/log/facts.h"
 #include "read/log/mention.h"
 
 /* Where something was seen. */
@@ -12,15 +12,14 @@ struct occurrence {
     int64_t line;
     int64_t offset; /* in the plain text of the whole log */
     const char *line_start, *at, *line_end;
+    int rank;
 };
 
-void tally_status(struct log_facts *facts, const struct mention *mention,
-                  const struct occurrence *where);
+void tally_status(log_facts *facts, const struct mention *mention, const struct occurrence *where);
 
-/* Copies `detail`, which may be NULL. */
-void tally_symptom(struct log_facts *facts, enum symptom symptom, const char *detail,
-                   const struct occurrence *where);
-
-struct log_facts *tally_new(void);
+/* Returns the event. It takes a reference to `values` if this is now its first appearance, or if
+ * the few before had no values. */
+struct log_event *tally_rule(log_facts *facts, const struct log_rule *rule, GHashTable *values,
+                             const struct occurrence *where);
 
 #endif

@@ -79,27 +79,31 @@ const struct term vocabulary[] = {
 /* Words of bad news. Those that start alike are neighbours, as the prefilter likes.
  * "cc:" and "cu:" are for NCCL's traces. */
 static const char *const alarms[] = {
-    "err",      "xid",      "npp_",     "cc:",      "cu:",      "nccltime", "cufft_",
-    "not ",     "notinit",  "notsupp",  "no kerne", "no cuda",  "no nvidi", "no longe",
-    "non supp", "n't comm", "n't find", "oom when", "out of",   "too many", "timed ou",
-    "fail",     "fatal",    "fallen",   "cannot",   "capabili", "capturin", "corrupt",
-    "invalid",  "insuffic", "incompat", "illegal",  "is lost",  "exceptio", "assert",
-    "unknown",  "unable",   "unavaila", "unspecif", "unsuppor", "unhandle", "uncorrec",
-    "undefine", "mismatch", "misalign", "watchdog", "without ", "but runn", "duplicat",
-    "status",   "stub lib", "shutting", "return",   "too old",  "blocked",  "already ",
+    "err",      "xid",      "npp_",     "cc:",      "cu:",      "nccltime", "nccl war",
+    "cufft_",   "not ",     "notinit",  "notsupp",  "no kerne", "no cuda",  "no nvidi",
+    "no longe", "no avail", "non supp", "n't comm", "n't find", "oom when", "out of",
+    "outofres", "overflow", "only sup", "too many", "timed ou", "too old",  "too much",
+    "tracebac", "fail",     "fatal",    "fallen",   "cannot",   "capabili", "capturin",
+    "corrupt",  "invalid",  "insuffic", "incompat", "illegal",  "is lost",  "exceptio",
+    "assert",   "unknown",  "unable",   "unavaila", "unspecif", "unsuppor", "unhandle",
+    "uncorrec", "undefine", "uninitia", "mismatch", "misalign", "watchdog", "without ",
+    "but runn", "duplicat", "status",   "stub lib", "shutting", "return",   "blocked",
+    "already ", "leaked ",
 };
 
 /* Words of the GPU's world. They count only at the start of a word, or of a piece of one. */
 static const char *const topics[] = {
-    "cu",       "nv",       "gpu",      "xid",      "npp",
-    "ptx",      "ecc ",     "mps ",     "dnn ",     "tma ",
-    "nccl",     "libcu",    "libn",     "launch",   "pynvml",
-    "peer",     "present ", "thrust",   "os call",  "at line",
-    "device",   "driver",   "kernel",   "engine",   "remote p",
-    "captur",   "context",  "illegal",  "invalid",  "misalign",
-    "symbol",   "system",   "block: [", "out of m", "outofmem",
-    "unknown ", "gnu vers", "global/s", "forward ", "inforom",
-    "mapp",     "shared o", "hardware", "uncaptur", "the bus",
+    "cu",       "nv",       "gpu",      "xid",      "npp",      "lcuda",    "libdevic",
+    "ptx",      "ecc ",     "mps ",     "dnn ",     "tma ",     "triton",   "torch",
+    "nccl",     "libcu",    "libn",     "launch",   "pynvml",   "flash",    "fp8e",
+    "peer",     "present ", "thrust",   "os call",  "at line",  "tracebac", "assertio",
+    "device",   "driver",   "kernel",   "engine",   "remote p", "kv cache", "pinned",
+    "captur",   "context",  "illegal",  "invalid",  "misalign", "mem-frac", "c compil",
+    "symbol",   "system",   "block: [", "out of m", "outofmem", "out of r", "stack ov",
+    "unknown ", "gnu vers", "global/s", "forward ", "inforom",  "global__", "glibc",
+    "mapp",     "shared ",  "hardware", "uncaptur", "the bus",  "race rep", "barrier",
+    "leaked ",  "socket",   "ibv_",     "collecti", "probabil", "bfcarena", "python.h",
+    "xformers", "sm_",
 };
 // clang-format on
 

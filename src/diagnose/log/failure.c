@@ -1,0 +1,128 @@
+#include "diagnose/log/failure.h"
+
+#include "read/log/stamp.h"
+
+static void free_failure(void *pointer) {
+    struct failure *self = pointer;
+    g_ptr_array_unref(self->reasons);
+    rank_set_free(self->ranks);
+    g_free(self);
+}
+
+GPtrArray *failures_new(void) {
+    return g_ptr_array_new_with_free_func(free_failure);
+}
+
+static enum severity severity_of(const struct log_event *event) {
+    if (event->status)
+        return event->status->outcome == CURE_OUTCOME_ERROR     ? SEVERITY_ERROR
+               : event->status->outcome == CURE_OUTCOME_WARNING ? SEVERITY_WARNING
+                                                                : SEVERITY_NOTE;
+    return event->rule->level == RULE_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
+}
+
+enum severity failure_severity(const struct failure *self) {
+    return severity_of(self->lead);
+}
+
+/* The array ends with NULL. */
+static void add_reason(struct failure *self, const struct log_event *event) {
+    g_ptr_array_insert(self->reasons, (gint)self->reasons->len - 1, (void *)event);
+}
+
+static void add_event(struct failure *self, const struct log_event *event) {
+    if (event->status)
+        self->coded = event;
+    if (event->rule)
+        add_reason(self, event);
+    if (!self->lead ||
+        (severity_of(event) <= failure_severity(self) && event->line < self->lead->line))
+        self->lead = event;
+    if (severity_of(event) == failure_severity(self))
+        rank_set_add_all(self->ranks, event->ranks);
+}
+
+static struct failure *add_failure(GPtrArray *failures, const log_facts *log) {
+    struct failure *self = g_new0(struct failure, 1);
+    self->log = log;
+    self->reasons = g_ptr_array_new();
+    g_ptr_array_add(self->reasons, NULL);
+    self->ranks = rank_set_new();
+    g_ptr_array_add(failures, self);
+    return self;
+}
+
+bool failure_is_explained_by(const struct failure *self, const struct log_rule *rule) {
+    FOR_EACH_REASON(reason, self) {
+        if (rule_explains(rule, reason->rule->id))
+            return true;
+    }
+    return self->coded && rule_explains_status(rule, self->coded->status);
+}
+
+static bool may_be_of_one_process(const struct failure *self, const struct log_event *event) {
+    return rank_set_is_empty(self->ranks) || rank_set_is_empty(event->ranks) ||
+           rank_set_meets(self->ranks, event->ranks);
+}
+
+/* Two events of one rule differ in their detail, so they are two failures. */
+static bool belongs(const struct failure *self, const struct log_event *event) {
+    if (event->rule->on_its_line || !may_be_of_one_process(self, event))
+        return false;
+    bool explains_event = false;
+    FOR_EACH_REASON(reason, self) {
+        if (reason->rule == event->rule || reason->rule->on_its_line)
+            return false;
+        explains_event |= rule_explains(reason->rule, event->rule->id);
+    }
+    return explains_event || failure_is_explained_by(self, event->rule);
+}
+
+static void place_message(GPtrArray *failures, guint first, const log_facts *log,
+                          const struct log_event *event) {
+    guint i = first;
+    while (i < failures->len && !belongs(failures->pdata[i], event))
+        i++;
+    add_event(i < failures->len ? failures->pdata[i] : add_failure(failures, log), event);
+}
+
+static void place_clue(GPtrArray *failures, guint first, const struct log_event *clue) {
+    for (guint i = first; i < failures->len; i++) {
+        if (belongs(failures->pdata[i], clue))
+            add_reason(failures->pdata[i], clue);
+    }
+}
+
+void failures_add(GPtrArray *failures, const log_facts *log) {
+    guint first = failures->len;
+    const struct log_event *const *events = (void *)log->events->pdata;
+    for (guint i = 0; i < log->events->len; i++) {
+        if (events[i]->status)
+            add_event(add_failure(failures, log), events[i]);
+    }
+    for (guint i = 0; i < log->events->len; i++) {
+        if (!events[i]->status && events[i]->rule->level != RULE_CLUE)
+            place_message(failures, first, log, events[i]);
+    }
+    for (guint i = 0; i < log->events->len; i++) {
+        if (!events[i]->status && events[i]->rule->level == RULE_CLUE)
+            place_clue(failures, first, events[i]);
+    }
+}
+
+const struct log_rule *failure_rule(const struct failure *self) {
+    const struct log_event *first = self->reasons->pdata[0];
+    return first && first->rule->level != RULE_CLUE ? first->rule : NULL;
+}
+
+const cure_status *failure_status(const struct failure *self) {
+    return self->coded ? self->coded->status : rule_status(failure_rule(self));
+}
+
+int failure_compare(const struct failure *a, const struct failure *b) {
+    const struct log_event *x = a->lead, *y = b->lead;
+    bool one_writer = a->log == b->log && x->rank == y->rank;
+    if (!one_writer && x->time != NO_TIME && y->time != NO_TIME && x->time != y->time)
+        return x->time < y->time ? -1 : 1;
+    return a->log == b->log ? (x->line > y->line) - (x->line < y->line) : 0;
+}
