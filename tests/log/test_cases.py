@@ -2,19 +2,26 @@
 
 In `expect`, `|` joins acceptable names. A case that is `missed` must yield nothing, so that a rule
 which starts to read it either gets it right, and takes the mark away, or is caught.
+
+A case of causes.jsonl gives the name or id of the finding that `leads`, its `cause`, words that its
+summary and advice must say or must omit, and how many `others` there are.
 """
 
+import gzip
 import json
 import random
 import re
-from collections import defaultdict
+import textwrap
 from pathlib import Path
 
 import pytest
 
-CASES = [
-    json.loads(line) for line in (Path(__file__).parent / "cases.jsonl").read_bytes().splitlines()
-]
+
+def load(name):
+    return [json.loads(line) for line in (Path(__file__).parent / name).read_bytes().splitlines()]
+
+
+CASES, CAUSES = load("cases.jsonl"), load("causes.jsonl")
 JUNK = bytes(random.Random(1).choices([*range(10), *range(14, 32), *range(128, 256)], k=3000))
 
 
@@ -22,8 +29,13 @@ def each_line(change):
     return lambda text: "".join(change(line) for line in text.split("\n")).encode()
 
 
-def colour_words(text):
-    return re.sub(r"(?i)error|cuda|\d+", lambda word: f"\x1b[01;31m\x1b[K{word[0]}\x1b[m", text)
+def colour_words(text, words=r"(?i)error|cuda|\d+"):
+    return re.sub(words, lambda word: f"\x1b[01;31m\x1b[K{word[0]}\x1b[m", text)
+
+
+def spoil_colours(escape):
+    words = r"(?i)\b(\w*error|cuda|\d+)\b"
+    return lambda text: colour_words(text, words).replace("\x1b", escape).encode()
 
 
 DRESSES = {
@@ -32,6 +44,11 @@ DRESSES = {
     "crlf": each_line(lambda line: line + "\r\n"),
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "coloured": lambda text: colour_words(text).encode(),
+    "colours without escapes": spoil_colours(""),
+    "colours made visible": spoil_colours("^["),
+    "non-breaking spaces": lambda text: text.replace(" ", "\xa0").encode(),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "gzip": lambda text: gzip.compress(text.encode()),
     "link": each_line(lambda line: f"\x1b]8;;file:///srv/hip/a.py\x1b\\a.py\x1b]8;;\a {line}\n"),
     "progress bar": lambda text: ("\r 35%|███   | 35/100 [00:07<00:13, 4.9it/s]" + text).encode(),
     "rank": each_line(lambda line: f"[rank2]: {line}\n"),
@@ -49,7 +66,7 @@ DRESSES = {
 
 def is_right(case, findings):
     names = [finding["name"] for finding in findings if finding["kind"] == "status"]
-    hints = [finding["id"] for finding in findings if finding["kind"] == "hint"]
+    hints = [finding["id"] for finding in findings if finding["id"]]
     expected = [] if case.get("missed") else case["expect"]
     return (
         len(names) == len(expected)
@@ -58,18 +75,48 @@ def is_right(case, findings):
     )
 
 
-@pytest.mark.parametrize("dress", DRESSES)
-def test_cases(cure, tmp_path, dress):
-    paths = [tmp_path / f"{number}.log" for number in range(len(CASES))]
-    for path, case in zip(paths, CASES, strict=True):
-        path.write_bytes(DRESSES[dress](case["text"]))
-    found = defaultdict(list)
-    for finding in cure.findings("explain", *paths):
-        found[finding["input"]].append(finding)
+def has_right_cause(case, findings):
+    return (
+        len(findings) == 1 + case.get("others", 0)
+        and case["leads"] in (findings[0].get("name"), findings[0]["id"])
+        and findings[0]["cause"] == case["cause"]
+    )
 
-    wrong = [
-        (case["text"], [finding.get("name") or finding["id"] for finding in found[str(path)]])
-        for path, case in zip(paths, CASES, strict=True)
-        if not is_right(case, found[str(path)])
+
+def has_right_words(case, findings):
+    words = " ".join([findings[0]["summary"], *findings[0]["causes"], *findings[0]["fixes"]])
+    return all(part in words for part in case.get("says", [])) and not any(
+        part in words for part in case.get("omits", [])
+    )
+
+
+def misread(read_each, cases, dress, *checks):
+    found = read_each([dress(case["text"]) for case in cases])
+    return [
+        repr((case["text"], [(f.get("name"), f["id"], f["summary"]) for f in findings]))
+        for case, findings in zip(cases, found, strict=True)
+        if not all(check(case, findings) for check in checks)
     ]
-    assert not wrong, "\n".join(map(repr, wrong))
+
+
+@pytest.mark.parametrize("dress", DRESSES)
+def test_cases(read_each, dress):
+    wrong = misread(read_each, CASES, DRESSES[dress], is_right)
+    assert not wrong, "\n".join(wrong)
+
+
+@pytest.mark.parametrize("dress", DRESSES)
+def test_causes(read_each, dress):
+    wrong = misread(read_each, CAUSES, DRESSES[dress], has_right_cause, has_right_words)
+    assert not wrong, "\n".join(wrong)
+
+
+def cut(width):
+    """As a terminal does, even within a word."""
+    return each_line(lambda line: re.sub(f"(.{{{width}}})(?=.)", "\\1\n", line) + "\n")
+
+
+def fold(width):
+    """As a mail program or a logger does, between words."""
+    options = {"break_long_words": False, "break_on_hyphens": False}
+    return each_line(lambda line: textwrap.fill(line, width, **options) + "\n")

@@ -1,7 +1,5 @@
 /* The answer must not depend on where the reader's buffers and vectors happen to cut a log. */
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "read/log/log.h"
 #include "read/log/prefilter.h"
@@ -26,47 +24,58 @@ TEST(a_report_is_read_at_any_offset) {
     for (size_t lines = 0; lines < 200000; lines += 97) {
         g_autofree char *blank = g_strnfill(lines, '\n');
         g_autofree char *log = g_strconcat(blank, REPORT, NULL);
-        assert_one_report(log_read(-1, log, strlen(log), NULL), (int64_t)lines + 1);
+        assert_one_report(log_read_text(log, strlen(log)), (int64_t)lines + 1);
     }
 }
 
-/* Each packet is one read(). */
-static struct log_facts *read_in_packets(const char *log, size_t size, size_t packet) {
-    int ends[2];
-    assert_int_equal(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends), 0);
-    for (size_t at = 0; at < size; at += packet)
-        assert_true(write(ends[1], log + at, MIN(packet, size - at)) > 0);
-    close(ends[1]);
-    struct log_facts *facts = log_read(ends[0], NULL, 0, NULL);
-    close(ends[0]);
+struct packets {
+    const char *rest;
+    size_t size;
+    bool fails; /* at the end */
+};
+
+static ssize_t read_packet(void *state, void *bytes, size_t size, GError **error) {
+    struct packets *self = state;
+    size = MIN(MIN(size, self->size), strlen(self->rest));
+    memcpy(bytes, self->rest, size);
+    self->rest += size;
+    if (size > 0 || !self->fails)
+        return (ssize_t)size;
+    g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_IO, "it broke off");
+    return -1;
+}
+
+static log_facts *read_in_packets(struct packets packets, GError **error) {
+    g_autoptr(input) file = input_open_reader(read_packet, &packets, NULL);
+    log_facts *facts = log_facts_new(NULL);
+    assert_int_equal(log_read(file, facts, NULL, error), !packets.fails);
     return facts;
 }
 
 TEST(a_pipe_may_give_any_number_of_bytes) {
-    g_autofree char *log = g_strconcat("\xf0\x9f\x94\xa5 start\n", REPORT, NULL);
+    g_autofree char *head = g_strnfill(300, '.');
+    g_autofree char *log = g_strconcat(head, "\xf0\x9f\x94\xa5 start\n", REPORT, NULL);
     for (size_t packet = 1; packet < 20; packet++)
-        assert_one_report(read_in_packets(log, strlen(log), packet), 2);
+        assert_one_report(read_in_packets((struct packets){log, packet}, NULL), 2);
 }
 
-/* A new wording is of no use until the sieves let its line through. */
+/* A new wording is of no use until the prefilters let its line through. */
 TEST(each_distinctive_wording_is_found_alone) {
     for (const struct wording *wording = wordings; wording->text; wording++) {
         if (wording->kind != MEANING_DISTINCTIVE)
             continue;
-        g_autoptr(log_facts) facts = log_read(-1, wording->text, strlen(wording->text), NULL);
+        g_autoptr(log_facts) facts = log_read_text(wording->text, strlen(wording->text));
         const struct log_event *event = facts->events->len ? facts->events->pdata[0] : NULL;
         assert_string_equal(event ? event->status->name : wording->text, wording->name);
     }
 }
 
-TEST(a_failed_read_is_an_error) {
-    int ends[2];
-    assert_int_equal(pipe(ends), 0);
+TEST(a_failed_read_is_an_error_that_keeps_what_came_before) {
+    g_autofree char *head = g_strnfill(300, '\n');
+    g_autofree char *log = g_strconcat(head, REPORT, NULL);
     g_autoptr(GError) error = NULL;
-    assert_null(log_read(ends[1], REPORT, strlen(REPORT), &error));
+    assert_one_report(read_in_packets((struct packets){log, 100, true}, &error), 301);
     assert_non_null(error);
-    close(ends[0]);
-    close(ends[1]);
 }
 
 TEST(the_prefilter_finds_each_stem_in_each_lane) {
@@ -97,10 +106,10 @@ TEST(shuffled_cases_give_events_that_lie_in_the_log) {
             if (round % 2)
                 g_string_append_c(log, (char)g_rand_int_range(random, 0, 256));
         }
-        g_autoptr(log_facts) facts = log_read(-1, log->str, log->len, NULL);
+        g_autoptr(log_facts) facts = log_read_text(log->str, log->len);
         for (guint i = 0; i < facts->events->len; i++) {
             const struct log_event *event = facts->events->pdata[i];
-            assert_true(!event->status != (event->symptom == SYMPTOM_NONE));
+            assert_true(event->status || event->rule);
             assert_in_range(event->line, 1, 800);
             assert_in_range(event->count, 1, 800);
             assert_true(g_utf8_validate(event->quote, -1, NULL));
@@ -113,7 +122,7 @@ int main(void) {
         cmocka_unit_test(a_report_is_read_at_any_offset),
         cmocka_unit_test(a_pipe_may_give_any_number_of_bytes),
         cmocka_unit_test(each_distinctive_wording_is_found_alone),
-        cmocka_unit_test(a_failed_read_is_an_error),
+        cmocka_unit_test(a_failed_read_is_an_error_that_keeps_what_came_before),
         cmocka_unit_test(the_prefilter_finds_each_stem_in_each_lane),
         cmocka_unit_test(shuffled_cases_give_events_that_lie_in_the_log),
     };

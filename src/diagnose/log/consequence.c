@@ -67,10 +67,17 @@ static bool is_of_same_process(const struct failure *first, const struct failure
            (rank_set_is_empty(first->ranks) || rank_set_covers(first->ranks, later->ranks));
 }
 
+/* NCCL's status is printed before the error of CUDA that it stands for. */
+static bool is_reported_before(const struct failure *first, const struct failure *later) {
+    enum { LINES_TO_LAST_ERROR = 4 };
+    bool wraps = later->coded && IS(later->coded->status, "ncclUnhandledCudaError");
+    return first->lead->line <= later->lead->line + (wraps ? LINES_TO_LAST_ERROR : 0);
+}
+
 /* A second assertion or bad access in a log is of another run, or another fault of the same. */
 static bool follows_in_process(const struct failure *first, const struct failure *later) {
     const struct log_rule *rule = failure_rule(first);
-    if (first->lead->line > later->lead->line || (rule && rule == failure_rule(later)))
+    if (!is_reported_before(first, later) || (rule && rule == failure_rule(later)))
         return false;
     if (rule && !rule->on_its_line && failure_is_explained_by(later, rule))
         return true;

@@ -5,7 +5,6 @@
 static void free_failure(void *pointer) {
     struct failure *self = pointer;
     g_ptr_array_unref(self->reasons);
-    rank_set_free(self->ranks);
     g_free(self);
 }
 
@@ -38,8 +37,11 @@ static void add_event(struct failure *self, const struct log_event *event) {
     if (!self->lead ||
         (severity_of(event) <= failure_severity(self) && event->line < self->lead->line))
         self->lead = event;
-    if (severity_of(event) == failure_severity(self))
-        rank_set_add_all(self->ranks, event->ranks);
+    /* Lines that the driver prints have no rank, or only the launcher's local one. */
+    if (self->rank == NO_RANK && severity_of(event) == failure_severity(self)) {
+        self->rank = event->rank;
+        self->ranks = event->ranks;
+    }
 }
 
 static struct failure *add_failure(GPtrArray *failures, const log_facts *log) {
@@ -47,7 +49,7 @@ static struct failure *add_failure(GPtrArray *failures, const log_facts *log) {
     self->log = log;
     self->reasons = g_ptr_array_new();
     g_ptr_array_add(self->reasons, NULL);
-    self->ranks = rank_set_new();
+    self->rank = NO_RANK;
     g_ptr_array_add(failures, self);
     return self;
 }
@@ -60,14 +62,9 @@ bool failure_is_explained_by(const struct failure *self, const struct log_rule *
     return self->coded && rule_explains_status(rule, self->coded->status);
 }
 
-static bool may_be_of_one_process(const struct failure *self, const struct log_event *event) {
-    return rank_set_is_empty(self->ranks) || rank_set_is_empty(event->ranks) ||
-           rank_set_meets(self->ranks, event->ranks);
-}
-
 /* Two events of one rule differ in their detail, so they are two failures. */
 static bool belongs(const struct failure *self, const struct log_event *event) {
-    if (event->rule->on_its_line || !may_be_of_one_process(self, event))
+    if (event->rule->on_its_line)
         return false;
     bool explains_event = false;
     FOR_EACH_REASON(reason, self) {
@@ -121,7 +118,7 @@ const cure_status *failure_status(const struct failure *self) {
 
 int failure_compare(const struct failure *a, const struct failure *b) {
     const struct log_event *x = a->lead, *y = b->lead;
-    bool one_writer = a->log == b->log && x->rank == y->rank;
+    bool one_writer = a->log == b->log && a->rank == b->rank;
     if (!one_writer && x->time != NO_TIME && y->time != NO_TIME && x->time != y->time)
         return x->time < y->time ? -1 : 1;
     return a->log == b->log ? (x->line > y->line) - (x->line < y->line) : 0;

@@ -11,7 +11,8 @@ struct failure {
     const struct log_event *coded; /* the event that gives its status, or NULL */
     const struct log_event *lead;  /* the event that first reports it */
     GPtrArray *reasons;            /* of struct log_event with a rule; clues come last */
-    rank_set *ranks;
+    int rank;                      /* that reports it first, or NO_RANK */
+    const rank_set *ranks;
     const struct failure *origin; /* the failure that this one merely follows from, or NULL */
 };
 

@@ -1,6 +1,7 @@
 #include "diagnose/log/log.h"
 
 #include "diagnose/log/consequence.h"
+#include "diagnose/log/job.h"
 #include "diagnose/log/spread.h"
 #include "diagnose/status.h"
 #include "read/log/family.h"
@@ -54,8 +55,8 @@ static void tell_origin(report *findings, struct finding *finding, const struct 
     const struct failure *origin = failure->origin;
     g_autoptr(GString) text = g_string_new("it comes after ");
     g_string_append(text, origin->coded ? origin->coded->status->name : "the failure");
-    if (origin->lead->rank != NO_RANK && origin->lead->rank != failure->lead->rank)
-        g_string_append_printf(text, " of rank %d", origin->lead->rank);
+    if (origin->rank != NO_RANK && origin->rank != failure->rank)
+        g_string_append_printf(text, " of rank %d", origin->rank);
     g_string_append_printf(text, ", on line %" G_GINT64_FORMAT, origin->lead->line);
     if (origin->log != failure->log)
         g_string_append_printf(text, " of %s", origin->log->name);
@@ -67,10 +68,10 @@ static void place(report *findings, struct finding *finding, const struct spread
     finding->input = report_copy(findings, spread->first->log->name);
     finding->line = known(lead->line);
     finding->count = known(spread->count);
-    if (lead->rank == NO_RANK)
+    if (spread->first->rank == NO_RANK)
         return;
     struct process *process = report_alloc(findings, sizeof *process);
-    process->rank = known(lead->rank);
+    process->rank = known(spread->first->rank);
     finding->process = process;
 }
 
@@ -108,6 +109,6 @@ void diagnose_logs(report *findings, log_facts *const *logs, size_t count, cure_
         const struct spread *spread = spreads->pdata[i];
         struct finding *finding = add_spread(findings, spread, only);
         if (finding && !finding->follows && consequence_is_from_peer(spread->first))
-            spread_tell_absent(spread, findings, finding, logs, count);
+            job_tell_absent(findings, finding, failures, logs, count);
     }
 }

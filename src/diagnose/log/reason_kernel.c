@@ -96,13 +96,16 @@ static const struct named_exception {
 #undef EXCEPTION
 };
 
-/* The tools print the words of the name, some of them without the first: "Illegal Instruction". */
+/* The tools print the words of the name, without its abbreviations or its first word. */
 static const struct named_exception *find_exception(const char *words) {
-    g_autofree char *letters = spelling_letters(words);
+    g_autoptr(GString) name_like = g_string_new(words);
+    g_string_replace(name_like, "Lane ", "", 1);
+    g_string_replace(name_like, "Instruction ", "Instr ", 1);
+    g_string_replace(name_like, "Parameter", "Param", 1);
+    g_autofree char *letters = spelling_letters(name_like->str);
     for (size_t i = 0; i < G_N_ELEMENTS(exceptions) && *letters; i++) {
         g_autofree char *name = spelling_letters(exceptions[i].name);
-        if (g_str_has_suffix(name, letters) ||
-            (strlen(letters) > strlen("warp") && strstr(name, letters)))
+        if (strstr(name, letters))
             return &exceptions[i];
     }
     return NULL;

@@ -1,7 +1,7 @@
 #include "diagnose/log/spread.h"
 
+#include "diagnose/log/job.h"
 #include "diagnose/words.h"
-#include "finding/setup_cause.h"
 
 static void free_spread(void *pointer) {
     struct spread *self = pointer;
@@ -69,91 +69,17 @@ GPtrArray *spreads_of(report *findings, const GPtrArray *failures) {
     return spreads;
 }
 
-static bool has_several(const rank_set *ranks) {
-    return rank_set_next(ranks, rank_set_next(ranks, NO_RANK)) != NO_RANK;
-}
-
-/* "rank 2", "ranks 0-3, 7" */
-static const char *ranks_in_words(report *findings, const rank_set *ranks) {
-    enum { MOST_RUNS = 8 };
-    GString *text = g_string_new(has_several(ranks) ? "ranks" : "rank");
-    int runs = 0, rank = rank_set_next(ranks, NO_RANK);
-    for (; rank != NO_RANK && runs < MOST_RUNS; rank = rank_set_next(ranks, rank)) {
-        g_string_append_printf(text, "%s %d", runs++ > 0 ? "," : "", rank);
-        int start = rank;
-        while (rank_set_has(ranks, rank + 1))
-            rank++;
-        if (rank > start)
-            g_string_append_printf(text, "-%d", rank);
-    }
-    if (rank != NO_RANK)
-        g_string_append(text, " and more");
-    return arena_adopt(findings->memory, g_string_free(text, false));
-}
-
 void spread_tell(const struct spread *self, report *findings, struct finding *finding) {
-    int first = self->first->lead->rank;
+    int first = self->first->rank;
     if (self->logs > 1)
         report_say(findings, &finding->evidence, "it is in %s files%s",
                    words_count(findings, (int64_t)self->logs),
                    self->first_is_proved ? ", and earliest in this one" : "");
-    if (!has_several(self->ranks))
+    if (!rank_set_has_several(self->ranks))
         return;
-    const char *ranks = ranks_in_words(findings, self->ranks);
+    const char *ranks = job_ranks_words(findings, self->ranks);
     if (self->first_is_proved && first != NO_RANK)
         report_say(findings, &finding->evidence, "%s report it, rank %d first", ranks, first);
     else
         report_say(findings, &finding->evidence, "%s report it", ranks);
-}
-
-/* Adds the ranks that printed a traceback, and are not among those that waited. */
-static void add_raised(rank_set *raised, const rank_set *waiting, const log_facts *log) {
-    for (guint i = 0; i < log->events->len; i++) {
-        const struct log_event *event = log->events->pdata[i];
-        if (!event->rule || !rule_explains(event->rule, RULE_TRACEBACK))
-            continue;
-        FOR_EACH_RANK(rank, event->ranks) {
-            if (!rank_set_has(waiting, rank))
-                rank_set_add(raised, rank);
-        }
-    }
-}
-
-/* Ranks count from 0, so there are all those below the highest that is seen. */
-static void add_silent(rank_set *silent, const rank_set *waiting, log_facts *const *logs,
-                       size_t count) {
-    int highest = NO_RANK;
-    FOR_EACH_RANK(rank, waiting) {
-        highest = rank;
-    }
-    for (size_t i = 0; i < count; i++)
-        highest = MAX(highest, logs[i]->rank);
-    for (int rank = 0; rank <= highest; rank++) {
-        if (!rank_set_has(waiting, rank))
-            rank_set_add(silent, rank);
-    }
-}
-
-void spread_tell_absent(const struct spread *self, report *findings, struct finding *finding,
-                        log_facts *const *logs, size_t count) {
-    if (rank_set_is_empty(self->ranks))
-        return;
-    g_autoptr(rank_set) raised = rank_set_new();
-    g_autoptr(rank_set) silent = rank_set_new();
-    for (size_t i = 0; i < count; i++)
-        add_raised(raised, self->ranks, logs[i]);
-    add_silent(silent, self->ranks, logs, count);
-
-    if (!rank_set_is_empty(raised)) {
-        const char *ranks = ranks_in_words(findings, raised);
-        finding->summary =
-            report_string(findings, "%s raised an exception, and %s", ranks, finding->summary);
-        finding->cause = CAUSE_FAILED_RANK;
-        finding->causes = finding->fixes = (struct list){0};
-        report_say(findings, &finding->fixes, "read the traceback of %s: the others only followed",
-                   ranks);
-    } else if (!rank_set_is_empty(silent) && (has_several(self->ranks) || count > 1)) {
-        report_say(findings, &finding->evidence, "these logs have no such report from %s",
-                   ranks_in_words(findings, silent));
-    }
 }

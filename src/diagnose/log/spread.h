@@ -1,4 +1,4 @@
-/* The same failure in many logs and ranks, and what the ranks that lack it show. */
+/* The same failure in many logs and ranks. */
 #ifndef CURE_DIAGNOSE_LOG_SPREAD_H
 #define CURE_DIAGNOSE_LOG_SPREAD_H
 
@@ -20,9 +20,5 @@ GPtrArray *spreads_of(report *findings, const GPtrArray *failures);
 
 /* Adds to the evidence which ranks and how many files have the failure. */
 void spread_tell(const struct spread *self, report *findings, struct finding *finding);
-
-/* For ranks that waited for another in vain, tells which that can have been. */
-void spread_tell_absent(const struct spread *self, report *findings, struct finding *finding,
-                        log_facts *const *logs, size_t count);
 
 #endif

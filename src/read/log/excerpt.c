@@ -17,16 +17,17 @@ static void end_text(struct excerpt *self, const char *from) {
     memset(self->text + self->size, 0, PREFILTER_OVERREAD);
 }
 
-/* Returns the end of a code such as "[1;31m" at `p`, or NULL. */
-static const char *skip_colour(const char *p, const char *end) {
+/* Returns the end of a code such as "[1;31m" at `p`, or NULL. It may as well start "[main]" or
+ * "[5m]", unless the line has had a colour already. */
+static const char *skip_colour(const char *p, const char *end, bool coloured) {
     const char *q = p + 1;
     while (q < end && (g_ascii_isdigit(*q) || *q == ';'))
         q++;
     if (q == end || (*q != 'm' && *q != 'K'))
         return NULL;
-    bool starts_word = q == p + 1 && g_ascii_isalpha(q[1]); /* "[main]" */
+    bool starts_word = q == p + 1 && g_ascii_isalpha(q[1]);
     bool is_duration = q[1] == ']' || (q[1] == 's' && q[2] == ']');
-    return starts_word || is_duration ? NULL : q + 1;
+    return !coloured && (starts_word || is_duration) ? NULL : q + 1;
 }
 
 /* An escape character that was not lost was made visible, in one of these ways. */
@@ -58,9 +59,10 @@ static const char *put_wide(struct excerpt *self, const char *p, const char *end
 }
 
 static void put_text(struct excerpt *self, const char *p, const char *end) {
-    while (p < end) {
-        const char *after_colour = *p == '[' ? skip_colour(p, end) : NULL;
+    for (bool coloured = false; p < end;) {
+        const char *after_colour = *p == '[' ? skip_colour(p, end, coloured) : NULL;
         if (after_colour) {
+            coloured = true;
             drop_shown_escape(self);
             p = after_colour;
         } else if (*p & 0x80) {
@@ -104,13 +106,20 @@ void excerpt_take(struct excerpt *self, const struct piece *piece, enum wrap_evi
     end_text(self, row.end);
 }
 
-/* Returns the next line that is not blank, or one with a null start. */
+/* What is left of a JSON record after the newline that ends its message. */
+static bool is_end_of_record(struct row row) {
+    return row.start[-1] == '\r' && row.start[0] == '"' &&
+           (row.start[1] == ',' || row.start[1] == '}');
+}
+
+/* Returns the next line that has text, or one with a null start. */
 static struct row next_row(const struct piece *piece, const char *p) {
     if (p >= piece->after || !line_ends_at(*p))
         return (struct row){0};
     while (p < piece->after && line_ends_at(*p))
         p++;
-    return (struct row){p, line_end(p, piece->after)};
+    struct row row = {p, line_end(p, piece->after)};
+    return p < row.end && is_end_of_record(row) ? next_row(piece, row.end) : row;
 }
 
 static void put_row(struct excerpt *self, struct row row) {
@@ -118,11 +127,22 @@ static void put_row(struct excerpt *self, struct row row) {
     put_text(self, wrap_skip_prefix(self->source, row), row.end);
 }
 
+static bool ends_within_word(const struct piece *piece, struct row row) {
+    struct wrap wrap = wrap_judge(piece, row);
+    return wrap.evidence != WRAP_NONE && wrap.in_word && g_ascii_isalpha(row.end[-1]) &&
+           g_ascii_islower(*wrap.next.start);
+}
+
 void excerpt_add_lines(struct excerpt *self, const struct piece *piece, int count) {
-    struct row row = self->source;
+    struct row row = {line_start(self->source.end, self->source.start), self->source.end};
     self->size = self->line_size;
-    for (int i = 0; i < count && (row = next_row(piece, row.end)).start; i++)
-        put_row(self, row);
+    for (struct row next; count > 0 && (next = next_row(piece, row.end)).start; count--) {
+        if (ends_within_word(piece, row))
+            put_text(self, next.start, next.end);
+        else
+            put_row(self, next);
+        row = next;
+    }
     end_text(self, self->source.end);
 }
 

@@ -186,12 +186,14 @@ static const char *cross_gap(const char *p, const char *end, size_t letters) {
     return NULL;
 }
 
-/* Other output may run into the last word of a message. A letter or two more are a plural. */
+/* Other output may run into the last word of a message. A letter or two more are a plural, and
+ * "assertions" is a word of its own. */
 static bool may_run_into(const char *start, const char *p, const char *end, size_t letters) {
     if (letters >= LONG_PHRASE)
         return true;
     return letters >= GLUED_PHRASE && end - p >= 3 && g_ascii_isalpha(p[1]) &&
-           g_ascii_isalpha(p[2]) && memchr(start, ' ', (size_t)(p - start));
+           g_ascii_isalpha(p[2]) && memchr(start, ' ', (size_t)(p - start)) &&
+           memcmp(p, "ion", 3) != 0;
 }
 
 size_t lexicon_match(const struct lexicon *self, const char *start, const char *end,

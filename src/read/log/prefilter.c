@@ -1,5 +1,6 @@
 #include "read/log/prefilter.h"
 
+#include <limits.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -21,17 +22,23 @@ static uint8_t class_of(char byte) {
 
 static const uint64_t LOWER_CASE = 0x2020202020202020;
 
+/* Under this mask a space equals a line break, where a line was wrapped, and some punctuation. */
+enum { ANY_GAP = 0xf0 };
+
 static void add_stem(struct prefilter *self, size_t index, size_t bucket, const char *stem) {
     size_t size = strlen(stem);
     g_assert(size <= sizeof(uint64_t));
-    memset(&self->stems[index].mask, 0xff, size);
+    uint8_t mask[sizeof(uint64_t)] = {0};
+    for (size_t i = 0; i < size; i++)
+        mask[i] = stem[i] == ' ' ? ANY_GAP : 0xff;
+    memcpy(&self->stems[index].mask, mask, sizeof mask);
     memcpy(&self->stems[index].bytes, stem, size);
     self->stems[index].bytes |= LOWER_CASE & self->stems[index].mask;
 
     for (size_t i = 0; i < PREFILTER_DEPTH; i++) {
         for (size_t kind = 0; kind < PREFILTER_CLASSES; kind++) {
             if (i >= size || kind == class_of(stem[i]))
-                self->tables[i][kind] |= 1U << bucket;
+                self->tables[bucket / CHAR_BIT][i][kind] |= 1U << bucket % CHAR_BIT;
         }
     }
 }
@@ -62,9 +69,11 @@ static inline bool confirm(const struct prefilter *self, const char *text, unsig
 
 static const char *find_by_byte(const struct prefilter *self, const char *text, const char *end) {
     for (; text < end; text++) {
-        unsigned survivors = 0xff;
-        for (size_t i = 0; i < PREFILTER_DEPTH; i++)
-            survivors &= self->tables[i][class_of(text[i])];
+        unsigned survivors = UINT_MAX;
+        for (size_t i = 0; i < PREFILTER_DEPTH; i++) {
+            uint8_t kind = class_of(text[i]);
+            survivors &= self->tables[0][i][kind] | self->tables[1][i][kind] << CHAR_BIT;
+        }
         if (confirm(self, text, survivors))
             return text;
     }
@@ -116,14 +125,17 @@ static uint64_t nonzero(block lanes) {
 VECTORISED static const char *find_by_block(const struct prefilter *self, const char *text,
                                             const char *end) {
     for (; text < end; text += sizeof(block)) {
-        block survivors = ~(block){0};
+        block low = ~(block){0}, high = low;
 #pragma GCC unroll PREFILTER_DEPTH
-        for (size_t i = 0; i < PREFILTER_DEPTH; i++)
-            survivors &= look_up(self->tables[i], LETTER_INDEX(load(text + i)));
+        for (size_t i = 0; i < PREFILTER_DEPTH; i++) {
+            block letters = LETTER_INDEX(load(text + i));
+            low &= look_up(self->tables[0][i], letters);
+            high &= look_up(self->tables[1][i], letters);
+        }
 
-        for (uint64_t lanes = nonzero(survivors); lanes; lanes &= lanes - 1) {
+        for (uint64_t lanes = nonzero(low | high); lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctzll(lanes) / LANE_BITS;
-            if (text + lane < end && confirm(self, text + lane, survivors[lane]))
+            if (text + lane < end && confirm(self, text + lane, low[lane] | high[lane] << CHAR_BIT))
                 return text + lane;
         }
     }

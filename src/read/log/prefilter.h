@@ -1,6 +1,6 @@
-/* Searches for a few dozen stems at once, in any letter case, sixteen bytes at a time.
+/* Searches for a hundred stems at once, in any letter case, sixteen bytes at a time.
  *
- * The stems are dealt into eight buckets, a bit each. For each of a stem's first letters, a table
+ * The stems are dealt into sixteen buckets, a bit each. For each of a stem's first letters, a table
  * gives the buckets that have that letter there, and one vector instruction looks up sixteen bytes
  * in it. Only where a bucket survives every table are its stems compared. */
 #ifndef CURE_READ_LOG_PREFILTER_H
@@ -12,13 +12,13 @@
 enum {
     PREFILTER_DEPTH = 4,
     PREFILTER_CLASSES = 32,
-    PREFILTER_BUCKETS = 8,
-    PREFILTER_MOST_STEMS = 96,
+    PREFILTER_BUCKETS = 16,
+    PREFILTER_MOST_STEMS = 128,
     PREFILTER_OVERREAD = 32, /* bytes past the end of a text that must be readable */
 };
 
 struct prefilter {
-    uint8_t tables[PREFILTER_DEPTH][PREFILTER_CLASSES];
+    uint8_t tables[2][PREFILTER_DEPTH][PREFILTER_CLASSES]; /* for the low and the high buckets */
 
     size_t buckets[PREFILTER_BUCKETS + 1]; /* where each starts in `stems` */
     struct {

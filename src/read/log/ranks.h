@@ -34,6 +34,10 @@ static inline bool rank_set_is_empty(const rank_set *self) {
     return self->len == 0;
 }
 
+static inline bool rank_set_has_several(const rank_set *self) {
+    return rank_set_next(self, rank_set_next(self, NO_RANK)) != NO_RANK;
+}
+
 #define FOR_EACH_RANK(rank, set)                                                                   \
     for (int rank = rank_set_next(set, NO_RANK); rank != NO_RANK; rank = rank_set_next(set, rank))
 

@@ -165,12 +165,14 @@ static void read_rules(struct log_reader *self) {
 }
 
 /* Tells whether the excerpt reports a failure. */
-static bool read_excerpt(struct log_reader *self) {
+static bool read_excerpt(struct log_reader *self, enum wrap_evidence joined) {
     struct excerpt *excerpt = &self->excerpt;
     struct mentions *found = &self->statuses;
     line_parse(&self->line, lexicon_get(), excerpt->text, excerpt->text + excerpt->line_size);
     mentions_find(found, &self->line);
-    bool goes_on = continuation_is_expected(&self->line, found);
+    if (joined == WRAP_POSSIBLE && found->count > 0 && found->items[0].form == LOG_NUMBER)
+        found->count = 0; /* any line may have a number */
+    bool goes_on = joined != WRAP_POSSIBLE && continuation_is_expected(&self->line, found);
     read_rules(self);
 
     if (goes_on) {
@@ -195,7 +197,7 @@ static bool read_each_way(struct log_reader *self) {
         struct row source = self->excerpt.source;
         if (source.start == certain.start && source.end == certain.end)
             continue;
-        if (read_excerpt(self))
+        if (read_excerpt(self, ways[i]))
             return true;
         certain = i == 0 ? source : certain;
     }

@@ -97,10 +97,27 @@ static void read_piece(log_scan *self, const char *alarm) {
         self->searched = self->owned = self->reported = (size_t)(end - text);
 }
 
+/* "stderr", and a metric such as "error=0.031", may be on every line. */
+static bool is_false_alarm(const log_scan *self, const char *alarm) {
+    if (g_ascii_strncasecmp(alarm, "err", 3) != 0)
+        return false;
+    const char *p = alarm + (g_ascii_strncasecmp(alarm, "error", 5) == 0 ? 5 : 3);
+    if (p == alarm + 3 && text_ends_with(self->text, alarm, "std"))
+        return true;
+    p += *p == '=' || *p == ':';
+    p += *p == ' ';
+    return g_ascii_isdigit(p[0]) && p[1] == '.' && g_ascii_isdigit(p[2]);
+}
+
 static void search(log_scan *self, size_t limit) {
     const char *alarm;
-    while ((alarm = prefilter_find(&self->alarms, self->text + self->searched, self->text + limit)))
-        read_piece(self, alarm);
+    while (
+        (alarm = prefilter_find(&self->alarms, self->text + self->searched, self->text + limit))) {
+        if (is_false_alarm(self, alarm))
+            self->searched = (size_t)(alarm + 1 - self->text);
+        else
+            read_piece(self, alarm);
+    }
     self->searched = MAX(self->searched, limit);
 }
 

@@ -76,34 +76,32 @@ const struct term vocabulary[] = {
 };
 
 // clang-format off
-/* Words of bad news. Those that start alike are neighbours, as the prefilter likes.
+/* Words of bad news. The short ones come first and the rest in order, as the prefilter likes.
  * "cc:" and "cu:" are for NCCL's traces. */
 static const char *const alarms[] = {
-    "err",      "xid",      "npp_",     "cc:",      "cu:",      "nccltime", "nccl war",
-    "cufft_",   "not ",     "notinit",  "notsupp",  "no kerne", "no cuda",  "no nvidi",
-    "no longe", "no avail", "non supp", "n't comm", "n't find", "oom when", "out of",
-    "outofres", "overflow", "only sup", "too many", "timed ou", "too old",  "too much",
-    "tracebac", "fail",     "fatal",    "fallen",   "cannot",   "capabili", "capturin",
-    "corrupt",  "invalid",  "insuffic", "incompat", "illegal",  "is lost",  "exceptio",
-    "assert",   "unknown",  "unable",   "unavaila", "unspecif", "unsuppor", "unhandle",
-    "uncorrec", "undefine", "uninitia", "mismatch", "misalign", "watchdog", "without ",
-    "but runn", "duplicat", "status",   "stub lib", "shutting", "return",   "blocked",
-    "already ", "leaked ",
+    "cc:",      "cu:",      "err",      "not ",     "xid",      "already ", "assert",   "blocked",
+    "built fo", "but runn", "cannot",   "capabili", "capturin", "corrupt",  "could be", "cufft_",
+    "duplicat", "exceptio", "fail",     "fallen",   "fatal",    "hazard d", "illegal",  "incompat",
+    "insuffic", "invalid",  "is lost",  "leaked ",  "misalign", "mismatch", "n't comm", "n't find",
+    "nccl war", "nccltime", "no avail", "no cuda",  "no kerne", "no longe", "no nvidi", "non supp",
+    "notinit",  "notsupp",  "npp_",     "only sup", "oom when", "out of",   "out-of-r", "outofres",
+    "overflow", "requires", "return",   "shutting", "status",   "stub lib", "timed ou", "too many",
+    "too much", "too old",  "tracebac", "unable",   "unavaila", "uncorrec", "undefine", "unhandle",
+    "uninitia", "unknown",  "unspecif", "unsuppor", "watchdog", "without ",
 };
 
 /* Words of the GPU's world. They count only at the start of a word, or of a piece of one. */
 static const char *const topics[] = {
-    "cu",       "nv",       "gpu",      "xid",      "npp",      "lcuda",    "libdevic",
-    "ptx",      "ecc ",     "mps ",     "dnn ",     "tma ",     "triton",   "torch",
-    "nccl",     "libcu",    "libn",     "launch",   "pynvml",   "flash",    "fp8e",
-    "peer",     "present ", "thrust",   "os call",  "at line",  "tracebac", "assertio",
-    "device",   "driver",   "kernel",   "engine",   "remote p", "kv cache", "pinned",
-    "captur",   "context",  "illegal",  "invalid",  "misalign", "mem-frac", "c compil",
-    "symbol",   "system",   "block: [", "out of m", "outofmem", "out of r", "stack ov",
-    "unknown ", "gnu vers", "global/s", "forward ", "inforom",  "global__", "glibc",
-    "mapp",     "shared ",  "hardware", "uncaptur", "the bus",  "race rep", "barrier",
-    "leaked ",  "socket",   "ibv_",     "collecti", "probabil", "bfcarena", "python.h",
-    "xformers", "sm_",
+    "cu",       "dnn ",     "ecc ",     "gpu",      "mps ",     "npp",      "nv",       "ptx",
+    "sm_",      "tma ",     "xid",      "assertio", "at line",  "barrier",  "bfcarena", "block: [",
+    "c compil", "captur",   "collecti", "context",  "device",   "driver",   "engine",   "flash",
+    "forward ", "fp8e",     "glibc",    "global/s", "global__", "gnu vers", "hardware", "hazard d",
+    "host_con", "ibv_",     "illegal",  "inforom",  "invalid",  "kernel",   "kv cache", "launch",
+    "lcuda",    "leaked ",  "libcu",    "libdevic", "libn",     "mapp",     "mem-frac", "misalign",
+    "nccl",     "os call",  "out of m", "out of r", "out-of-r", "outofmem", "peer",     "pinned",
+    "present ", "probabil", "pynvml",   "python.h", "race rep", "remote p", "shared ",  "socket",
+    "stack ov", "symbol",   "system",   "the bus",  "thrust",   "torch",    "tracebac", "triton",
+    "uncaptur", "unknown ", "xformers",
 };
 // clang-format on
 

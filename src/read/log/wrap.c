@@ -38,7 +38,7 @@ const char *wrap_skip_prefix(struct row row, struct row next) {
     const char *prefix_end = next.start;
     for (const char *p = row.start, *q = next.start;
          p < row.end && q < next.end && are_alike(*p, *q); p++, q++) {
-        if (*q == ' ' || *q == ':' || *q == ']')
+        if (*q == ' ' || *q == ':' || *q == ']' || *q == '"')
             prefix_end = q + 1;
     }
     return prefix_end;
@@ -53,12 +53,12 @@ static bool start_alike(const char *a, const char *b) {
 }
 
 bool wrap_is_between_records(const struct piece *piece) {
-    if (piece->start == piece->before || piece->end == piece->after)
+    const char *own = memrchr(piece->before, '\n', (size_t)(piece->start - piece->before));
+    if (!own)
         return false;
-    const char *previous = memrchr(piece->before, '\n', (size_t)(piece->start - 1 - piece->before));
+    const char *previous = memrchr(piece->before, '\n', (size_t)(own - piece->before));
     const char *next = memchr(piece->end, '\n', (size_t)(piece->after - piece->end));
-    return previous && next && start_alike(piece->start, previous + 1) &&
-           start_alike(piece->start, next + 1);
+    return previous && next && start_alike(own + 1, previous + 1) && start_alike(own + 1, next + 1);
 }
 
 static int width_of(struct row row) {
@@ -68,13 +68,18 @@ static int width_of(struct row row) {
     return width;
 }
 
+/* A word that is longer than a line, such as a path, may have been left whole. */
+static int width_unless_one_word(struct row row) {
+    return row.start && memchr(row.start, ' ', (size_t)(row.end - row.start)) ? width_of(row) : 0;
+}
+
 static int widest_near(const struct piece *piece, struct row row) {
     int widest = width_of(row);
     struct row before = row, after = row;
     for (int i = 0; i < NEIGHBOURS; i++) {
         before = before.start ? wrap_row_before(piece, before) : before;
         after = after.start ? wrap_row_after(piece, after) : after;
-        widest = MAX(widest, MAX(width_of(before), width_of(after)));
+        widest = MAX(widest, MAX(width_unless_one_word(before), width_unless_one_word(after)));
     }
     return widest;
 }
@@ -151,7 +156,8 @@ static bool is_word(const char *start, const char *end, ptrdiff_t shortest) {
 static bool breaks_word(const struct joint *joint, bool cut_at_width) {
     const char *start = joint->word_start, *middle = joint->middle, *end = joint->word_end;
     if (start == middle || middle == end)
-        return !strchr(":,;", middle[-1]) || g_ascii_isdigit(*middle);
+        return (cut_at_width || !strchr("[^", *middle)) &&
+               (!strchr(":,;", middle[-1]) || g_ascii_isdigit(*middle));
     if (middle[-1] == '_' || *middle == '_' || is_word(start, end, 1))
         return true;
     if (is_word(start, middle, 1) && is_word(middle, end, 1))
@@ -164,12 +170,53 @@ static bool is_cut_at_same_width(struct row row, struct row other) {
     return other.start && width_of(other) == width_of(row) && !start_alike(row.start, other.start);
 }
 
+/* Tells whether the first word of `next` would not have fitted after `row`. */
+static bool is_full(struct row row, struct row next, int width) {
+    if (!row.start || !next.start || start_alike(row.start, next.start) || *next.start == ' ')
+        return false;
+    const char *space = memchr(next.start, ' ', (size_t)(next.end - next.start));
+    return width - width_of(row) <= (space ? space : next.end) - next.start;
+}
+
+/* A line of a log hardly starts with a plain word in lower case, after one without a full stop. */
+static bool goes_on_in_prose(const struct joint *joint) {
+    const char *p = joint->middle;
+    while (g_ascii_islower(*p))
+        p++;
+    return p > joint->middle && (*p == ' ' || *p == '\0') && !strchr(".!)]", joint->middle[-1]);
+}
+
+/* One line may be the longest by chance, but hardly two in a row. */
+static bool is_filled_paragraph(const struct piece *piece, struct row row, struct row next,
+                                int width) {
+    return is_full(row, next, width) && (is_full(wrap_row_before(piece, row), row, width) ||
+                                         is_full(next, wrap_row_after(piece, next), width));
+}
+
+/* A logger that puts its prefix before each part of a line breaks it between words. */
+static bool ends_as_phrase_may(struct row row) {
+    const char *end = text_end_of(row), *start = end;
+    while (start > row.start && g_ascii_isalpha(start[-1]))
+        start--;
+    return (start == row.start || start[-1] != '=') &&
+           (is_word(start, end, 1) ||
+            (start == end && start > row.start && !g_ascii_isdigit(end[-1])));
+}
+
+/* Rich's logger indents what it has wrapped much further. */
+static bool is_indented_as_code(struct row row) {
+    size_t spaces = strspn(row.start, " ");
+    return spaces == 2 || spaces == 4;
+}
+
 struct wrap wrap_judge(const struct piece *piece, struct row row) {
     struct wrap wrap = {.next = wrap_row_after(piece, row)};
     if (!wrap.next.start || row.end - row.start > WIDEST ||
         wrap.next.end - wrap.next.start > WIDEST)
         return wrap;
     bool prefixed = start_alike(row.start, wrap.next.start);
+    if (prefixed && !ends_as_phrase_may(row))
+        return wrap;
     const char *start = prefixed ? wrap_skip_prefix(row, wrap.next) : wrap.next.start;
     wrap.text_end = text_end_of(row);
     wrap.text_start = text_start_of(start, wrap.next.end);
@@ -182,7 +229,7 @@ struct wrap wrap_judge(const struct piece *piece, struct row row) {
     if (prefixed && !across)
         return wrap;
 
-    int room = widest_near(piece, row) - width_of(row);
+    int width = widest_near(piece, row), room = width - width_of(row);
     bool cut_at_width = room == 0 && (is_cut_at_same_width(row, wrap.next) ||
                                       is_cut_at_same_width(row, wrap_row_before(piece, row)));
     bool spaced = wrap.text_end < row.end || wrap.text_start > start;
@@ -190,9 +237,11 @@ struct wrap wrap_judge(const struct piece *piece, struct row row) {
                                          : is_word(joint.word_start, joint.word_end, 1) &&
                                                joint.word_start < joint.middle &&
                                                joint.middle < joint.word_end);
-    if (across || cut_at_width)
+    bool full = room <= (int)strcspn(joint.middle, " ");
+    if (across || cut_at_width || (full && goes_on_in_prose(&joint)) ||
+        is_filled_paragraph(piece, row, wrap.next, width))
         wrap.evidence = WRAP_CERTAIN;
-    else if (room <= (int)strcspn(joint.middle, " "))
+    else if (full && !is_indented_as_code(wrap.next))
         wrap.evidence = WRAP_POSSIBLE;
     return wrap;
 }

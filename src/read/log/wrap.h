@@ -8,7 +8,7 @@
 enum wrap_evidence {
     WRAP_NONE,
     WRAP_POSSIBLE, /* the next line's first word would not have fitted */
-    WRAP_CERTAIN,  /* a known phrase lies across the break, or the lines are cut at one width */
+    WRAP_CERTAIN,  /* a phrase or a sentence lies across the break, or lines fill one width */
 };
 
 /* A line without its line end. */

@@ -1,0 +1,14 @@
+/* The ranks of a job, and which of them the others waited for. */
+#ifndef CURE_DIAGNOSE_LOG_JOB_H
+#define CURE_DIAGNOSE_LOG_JOB_H
+
+#include "diagnose/log/failure.h"
+
+/* "rank 2", "ranks 0-3, 7". The string lives as long as the report. */
+const char *job_ranks_words(report *findings, const rank_set *ranks);
+
+/* Adds to a finding of ranks that waited in vain what the logs show of the other ranks. */
+void job_tell_absent(report *findings, struct finding *finding, const GPtrArray *failures,
+                     log_facts *const *logs, size_t count);
+
+#endif
