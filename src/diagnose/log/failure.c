@@ -62,10 +62,17 @@ bool failure_is_explained_by(const struct failure *self, const struct log_rule *
     return self->coded && rule_explains_status(rule, self->coded->status);
 }
 
+/* The status that the message lacks may have been wrapped to the next line. */
+static bool ends_wrapped_line(const struct failure *self, const struct log_event *event) {
+    return self->coded && self->coded->line == event->line + 1 &&
+           self->coded->count <= event->count && !failure_rule(self) &&
+           rule_explains_status(event->rule, self->coded->status);
+}
+
 /* Two events of one rule differ in their detail, so they are two failures. */
 static bool belongs(const struct failure *self, const struct log_event *event) {
     if (event->rule->on_its_line)
-        return false;
+        return ends_wrapped_line(self, event);
     bool explains_event = false;
     FOR_EACH_REASON(reason, self) {
         if (reason->rule == event->rule || reason->rule->on_its_line)

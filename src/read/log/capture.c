@@ -18,11 +18,24 @@ GHashTable *capture_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
+/* Makes each run of spaces and line breaks one space. */
+static char *copy_text(const char *start, const char *end) {
+    char *text = g_utf8_make_valid(start, end - start), *out = text;
+    for (const char *p = text; *p; p++) {
+        if (!g_ascii_isspace(*p))
+            *out++ = *p;
+        else if (out > text && p[1] && !g_ascii_isspace(p[1]))
+            *out++ = ' ';
+    }
+    *out = '\0';
+    return text;
+}
+
 static void keep(GHashTable *values, const char *name, const char *start, const char *end) {
     const char *earlier = g_hash_table_lookup(values, name);
     if (earlier && !g_str_has_prefix(name, "all_"))
         return;
-    g_autofree char *text = g_strdelimit(g_utf8_make_valid(start, end - start), "\n", ' ');
+    g_autofree char *text = copy_text(start, end);
     if (earlier && strlen(earlier) > LONGEST_COLLECTION)
         return;
     g_hash_table_insert(values, g_strdup(name),

@@ -5,7 +5,7 @@
 #include "read/log/ranks.h"
 #include "read/log/stamp.h"
 
-enum { LINES_BEFORE = 6, LINES_AFTER = 40 };
+enum { LINES_BEFORE = 6, LINES_AFTER = 64 };
 
 static void put(struct excerpt *self, char byte, const char *from) {
     self->from[self->size] = from;
@@ -74,34 +74,35 @@ static void put_text(struct excerpt *self, const char *p, const char *end) {
     }
 }
 
-static struct row first_row(const struct piece *piece, enum wrap_evidence least) {
-    struct row row = {piece->start, piece->end};
+struct row excerpt_rows(const struct piece *piece, enum wrap_evidence least) {
+    struct row first = {piece->start, piece->end}, last = first;
     while (least != WRAP_NONE) {
-        struct row before = wrap_row_before(piece, row);
+        struct row before = wrap_row_before(piece, first);
         if (!before.start || before.start < piece->unread ||
             wrap_judge(piece, before).evidence < least)
             break;
-        row = before;
+        first = before;
     }
-    return row;
+    for (struct wrap wrap;
+         least != WRAP_NONE && (wrap = wrap_judge(piece, last)).evidence >= least;)
+        last = wrap.next;
+    return (struct row){first.start, last.end};
 }
 
-void excerpt_take(struct excerpt *self, const struct piece *piece, enum wrap_evidence least) {
-    struct row row = first_row(piece, least);
-    const char *start = self->source.start = row.start;
+void excerpt_take(struct excerpt *self, const struct piece *piece, struct row rows) {
+    struct row row = {rows.start, line_end(rows.start, rows.end)};
+    const char *start = row.start;
+    self->source = rows;
     self->size = 0;
-    while (least != WRAP_NONE) {
+    while (row.end < rows.end) {
         struct wrap wrap = wrap_judge(piece, row);
-        if (wrap.evidence < least)
-            break;
-        put_text(self, start, wrap.text_end);
+        put_text(self, start, MAX(start, wrap.text_end));
         if (!wrap.in_word)
             put(self, ' ', wrap.text_end);
         row = wrap.next;
         start = wrap.text_start;
     }
     put_text(self, start, row.end);
-    self->source.end = row.end;
     self->line_size = self->size;
     end_text(self, row.end);
 }
@@ -156,7 +157,9 @@ static const char *start_of_lines_before(const struct piece *piece, const char *
     return p;
 }
 
-void excerpt_widen(struct excerpt *self, const struct piece *piece, const char *phrase) {
+void excerpt_take_around(struct excerpt *self, const struct piece *piece, struct row source,
+                         const char *phrase) {
+    self->source = source;
     int rank = stamp_rank(self->source.start, self->source.end);
     const char *start = start_of_lines_before(piece, self->source.start);
     self->size = 0;
@@ -176,4 +179,10 @@ void excerpt_widen(struct excerpt *self, const struct piece *piece, const char *
     }
     self->line_size = self->size;
     end_text(self, self->source.end);
+}
+
+bool excerpt_is_of_piece(const struct excerpt *self, const struct piece *piece, const char *at) {
+    const char *source = self->from[at - self->text];
+    return source < piece->start || source > piece->end ||
+           (source >= piece->own_start && source < piece->own_end);
 }

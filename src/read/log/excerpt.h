@@ -13,15 +13,22 @@ struct excerpt {
     const char *from[LINE_LONGEST + 1]; /* where each byte of the text is in the log */
 };
 
-/* Takes the piece, and the rows around it that are joined to it with at least that evidence. For
+/* Returns the piece, with the rows around it that are joined to it with at least that evidence. For
  * WRAP_NONE it joins none. */
-void excerpt_take(struct excerpt *self, const struct piece *piece, enum wrap_evidence least);
+struct row excerpt_rows(const struct piece *piece, enum wrap_evidence least);
+
+/* Makes one line of such rows. */
+void excerpt_take(struct excerpt *self, const struct piece *piece, struct row rows);
 
 /* Puts that many of the next lines after the first, each without the prefix that they share. */
 void excerpt_add_lines(struct excerpt *self, const struct piece *piece, int count);
 
-/* Replaces the text by the unread lines around it that may hold figures of the same message: those
+/* Takes the unread lines around `source` that may hold figures of the same message: those
  * of its rank, up to the next line that has `phrase`. */
-void excerpt_widen(struct excerpt *self, const struct piece *piece, const char *phrase);
+void excerpt_take_around(struct excerpt *self, const struct piece *piece, struct row source,
+                         const char *phrase);
+
+/* Tells whether a place in the text is the piece's to report. The pieces of a long line overlap. */
+bool excerpt_is_of_piece(const struct excerpt *self, const struct piece *piece, const char *at);
 
 #endif

@@ -84,10 +84,10 @@ static const char *const alarms[] = {
     "duplicat", "exceptio", "fail",     "fallen",   "fatal",    "hazard d", "illegal",  "incompat",
     "insuffic", "invalid",  "is lost",  "leaked ",  "misalign", "mismatch", "n't comm", "n't find",
     "nccl war", "nccltime", "no avail", "no cuda",  "no kerne", "no longe", "no nvidi", "non supp",
-    "notinit",  "notsupp",  "npp_",     "only sup", "oom when", "out of",   "out-of-r", "outofres",
+    "notinit",  "notsupp", "on entry",  "npp_",     "only sup", "oom when", "out of",   "out-of-r", "outofres",
     "overflow", "requires", "return",   "shutting", "status",   "stub lib", "timed ou", "too many",
     "too much", "too old",  "tracebac", "unable",   "unavaila", "uncorrec", "undefine", "unhandle",
-    "uninitia", "unknown",  "unspecif", "unsuppor", "watchdog", "without ",
+    "uninitia", "unknown",  "unspecif", "unsuppor", "userwarn", "watchdog", "without ",
 };
 
 /* Words of the GPU's world. They count only at the start of a word, or of a piece of one. */
@@ -98,7 +98,7 @@ static const char *const topics[] = {
     "forward ", "fp8e",     "glibc",    "global/s", "global__", "gnu vers", "hardware", "hazard d",
     "host_con", "ibv_",     "illegal",  "inforom",  "invalid",  "kernel",   "kv cache", "launch",
     "lcuda",    "leaked ",  "libcu",    "libdevic", "libn",     "mapp",     "mem-frac", "misalign",
-    "nccl",     "os call",  "out of m", "out of r", "out-of-r", "outofmem", "peer",     "pinned",
+    "nccl",     "on entry", "os call",  "out of m", "out of r", "out-of-r", "outofmem", "peer",     "pinned",
     "present ", "probabil", "pynvml",   "python.h", "race rep", "remote p", "shared ",  "socket",
     "stack ov", "symbol",   "system",   "the bus",  "thrust",   "torch",    "tracebac", "triton",
     "uncaptur", "unknown ", "xformers",

@@ -163,7 +163,7 @@ static bool breaks_word(const struct joint *joint, bool cut_at_width) {
     if (is_word(start, middle, 1) && is_word(middle, end, 1))
         return false;
     return cut_at_width ||
-           !(is_word(start, middle, SHORTEST_WORD) || is_word(middle, end, SHORTEST_WORD));
+           !(is_word(start, middle, SHORTEST_WORD - 1) || is_word(middle, end, SHORTEST_WORD));
 }
 
 static bool is_cut_at_same_width(struct row row, struct row other) {
@@ -238,8 +238,9 @@ struct wrap wrap_judge(const struct piece *piece, struct row row) {
                                                joint.word_start < joint.middle &&
                                                joint.middle < joint.word_end);
     bool full = room <= (int)strcspn(joint.middle, " ");
+    bool ends_sentence = joint.middle[-1] == '.';
     if (across || cut_at_width || (full && goes_on_in_prose(&joint)) ||
-        is_filled_paragraph(piece, row, wrap.next, width))
+        (!ends_sentence && is_filled_paragraph(piece, row, wrap.next, width)))
         wrap.evidence = WRAP_CERTAIN;
     else if (full && !is_indented_as_code(wrap.next))
         wrap.evidence = WRAP_POSSIBLE;
