@@ -97,6 +97,14 @@ static bool follows_across_ranks(const struct failure *first, const struct failu
                  : failure_compare(first, later) < 0;
 }
 
+/* "The compiler failed" adds nothing to an error that says why, before it or just after. */
+static bool only_restates(const struct failure *first, const struct failure *later) {
+    enum { LINES_TO_REASON = 8 };
+    const struct log_rule *rule = failure_rule(later), *other = failure_rule(first);
+    return rule && rule->last_resort && !(other && other->last_resort) &&
+           first->lead->line <= later->lead->line + LINES_TO_REASON;
+}
+
 static bool stems_from(const struct failure *failure, const struct failure *origin) {
     while (failure && failure != origin)
         failure = failure->origin;
@@ -105,7 +113,8 @@ static bool stems_from(const struct failure *failure, const struct failure *orig
 
 static bool follows(const struct failure *first, const struct failure *later) {
     return failure_severity(first) == SEVERITY_ERROR && !stems_from(first, later) &&
-           ((is_of_same_process(first, later) && follows_in_process(first, later)) ||
+           ((is_of_same_process(first, later) &&
+             (follows_in_process(first, later) || only_restates(first, later))) ||
             follows_across_ranks(first, later));
 }
 

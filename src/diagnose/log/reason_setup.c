@@ -173,6 +173,9 @@ struct conclusion reason_compiler_target(const struct premises *given) {
     const cure_architecture *gpu = architecture_find((int)number.value);
     if (!gpu && (!number.known || number.value >= FIRST_KNOWN))
         return (struct conclusion){0};
+    if (g_ascii_isdigit(*target))
+        target = report_string(findings, "sm_%d%s", (int)number.value,
+                               target + strspn(target, "0123456789."));
     if (gpu && !gpu->last_toolkit)
         return compiler_too_old(given, target, first_toolkit_for(gpu, target));
 

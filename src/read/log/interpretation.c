@@ -59,10 +59,10 @@ static bool may_fit(const struct interpretation *self, const struct log_rule *ru
 }
 
 static void match_phrase(struct interpretation *self, const struct piece *piece,
-                         const struct match *phrase) {
+                         const struct match *phrase, bool last_resort) {
     struct excerpt *excerpt = &self->excerpt;
     for (const struct rule_link *link = phrase->phrase->rules; link; link = link->next) {
-        if (!may_fit(self, link->rule))
+        if (link->rule->last_resort != last_resort || !may_fit(self, link->rule))
             continue;
         excerpt_add_lines(excerpt, piece, link->message->more_lines);
         GHashTable *values =
@@ -77,16 +77,15 @@ static void match_phrase(struct interpretation *self, const struct piece *piece,
 }
 
 static void match_rules(struct interpretation *self, const struct piece *piece,
-                        const struct line *line) {
+                        const struct line *line, bool last_resort) {
     const struct phrase *tried = NULL; /* a pattern reads the whole line, so once is enough */
-    match_unlisted_xid(self, line);
     for (const struct span *span = line->spans; span < line->spans + line->span_count; span++) {
         const struct match *match = &span->match;
         if (match->phrase->rules && match->phrase != tried &&
             excerpt_is_of_piece(&self->excerpt, piece, match->start) &&
             !is_false_match(line, span)) {
             tried = match->phrase;
-            match_phrase(self, piece, match);
+            match_phrase(self, piece, match, last_resort);
         }
     }
 }
@@ -103,7 +102,10 @@ void interpretation_make(struct interpretation *self, const struct piece *piece,
     if (doubtful && found->count > 0 && found->items[0].form == LOG_NUMBER)
         found->count = 0; /* any line may have a number */
     bool goes_on = !doubtful && continuation_is_expected(scratch, found);
-    match_rules(self, piece, scratch);
+    match_unlisted_xid(self, scratch);
+    match_rules(self, piece, scratch, false);
+    if (!self->has_failure)
+        match_rules(self, piece, scratch, true);
     if (goes_on) {
         excerpt_add_lines(excerpt, piece, CONTINUATION_LINES);
         continuation_read(scratch, excerpt, found);

@@ -55,6 +55,7 @@ struct log_rule {
     /* The statuses, and the ids of rules, that report the same failure. Parted by spaces. */
     const char *explains;
     bool on_its_line; /* explains a status only there, since elsewhere it is another failure */
+    bool last_resort; /* is tried on a line only if no other rule fits it */
     bool from_peer;   /* is what a rank reports when another has failed */
 
     /* {name} stands for a value, {name:size} for one that is a size, and <<text>> is left out if it

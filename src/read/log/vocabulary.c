@@ -83,25 +83,28 @@ static const char *const alarms[] = {
     "built fo", "but runn", "cannot",   "capabili", "capturin", "corrupt",  "could be", "cufft_",
     "duplicat", "exceptio", "fail",     "fallen",   "fatal",    "hazard d", "illegal",  "incompat",
     "insuffic", "invalid",  "is lost",  "leaked ",  "misalign", "mismatch", "n't comm", "n't find",
-    "nccl war", "nccltime", "no avail", "no cuda",  "no kerne", "no longe", "no nvidi", "non supp",
-    "notinit",  "notsupp", "on entry",  "npp_",     "only sup", "oom when", "out of",   "out-of-r", "outofres",
-    "overflow", "requires", "return",   "shutting", "status",   "stub lib", "timed ou", "too many",
-    "too much", "too old",  "tracebac", "unable",   "unavaila", "uncorrec", "undefine", "unhandle",
-    "uninitia", "unknown",  "unspecif", "unsuppor", "userwarn", "watchdog", "without ",
+    "n't have", "nccl war", "nccltime", "no avail", "no cuda",  "no kerne", "no longe", "no modul",
+    "no nvidi", "non supp", "notinit",  "notsupp",  "npp_",     "on entry", "only sup", "oom when",
+    "out of",   "out-of-r", "outofres", "overflow", "requires", "return",   "shutting", "status",
+    "stub lib", "timed ou", "too many", "too much", "too old",  "tracebac", "unable",   "unavaila",
+    "uncorrec", "undefine", "unhandle", "uninitia", "unknown",  "unspecif", "unsuppor", "userwarn",
+    "watchdog", "without ",
 };
 
 /* Words of the GPU's world. They count only at the start of a word, or of a piece of one. */
 static const char *const topics[] = {
-    "cu",       "dnn ",     "ecc ",     "gpu",      "mps ",     "npp",      "nv",       "ptx",
-    "sm_",      "tma ",     "xid",      "assertio", "at line",  "barrier",  "bfcarena", "block: [",
-    "c compil", "captur",   "collecti", "context",  "device",   "driver",   "engine",   "flash",
-    "forward ", "fp8e",     "glibc",    "global/s", "global__", "gnu vers", "hardware", "hazard d",
-    "host_con", "ibv_",     "illegal",  "inforom",  "invalid",  "kernel",   "kv cache", "launch",
-    "lcuda",    "leaked ",  "libcu",    "libdevic", "libn",     "mapp",     "mem-frac", "misalign",
-    "nccl",     "on entry", "os call",  "out of m", "out of r", "out-of-r", "outofmem", "peer",     "pinned",
-    "present ", "probabil", "pynvml",   "python.h", "race rep", "remote p", "shared ",  "socket",
-    "stack ov", "symbol",   "system",   "the bus",  "thrust",   "torch",    "tracebac", "triton",
-    "uncaptur", "unknown ", "xformers",
+    "cu",       "dnn ",     "ecc ",     "gpu",      "jax ",     "lcu",      "mps ",     "npp",
+    "nv",       "ptx",      "sm_",      "tma ",     "xid",      "assertio", "at line",  "barrier",
+    "batch si", "bfcarena", "blas ",    "block: [", "c compil", "captur",   "cc_cmd",   "collecti",
+    "common_o", "context",  "device",   "driver",   "dst tens", "engine",   "fatbin",   "flash",
+    "forward ", "fp8e",     "glibc",    "global/s", "global__", "gnu vers", "hardware",
+    "hazard d", "host_con", "ibv_",     "illegal",  "inforom",  "invalid",  "is_sm",    "kernel",
+    "kv cache", "last err", "launch",   "leaked ",  "libcu",    "libdevic", "libn",     "libtorch",
+    "mapp",     "mem-frac", "misalign", "nccl",     "no modul", "on entry", "oom when", "os call",
+    "out of m", "out of r", "out-of-r", "outofmem", "passmana", "peer",     "pinned",   "power of",
+    "present ", "probabil", "pynvml",   "python.h", "query an", "race rep", "remote p", "ret_chec",
+    "shapes s", "shared ",  "socket",   "stack ov", "symbol",   "system",   "tensor p", "the bus",
+    "thrust",   "torch",    "tracebac", "triton",   "uncaptur", "unknown ", "xformers",
 };
 // clang-format on
 
