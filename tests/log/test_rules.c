@@ -2,11 +2,8 @@
 #include <string.h>
 
 #include "diagnose/log/spelling.h"
-#include "read/log/rule.h"
+#include "read/log/log.h"
 #include "unit.h"
-
-#define FOR_EACH_RULE(rule)                                                                        \
-    for (const struct log_rule *rule = rules; rule->messages[0].phrase; rule++)
 
 static char *contents_of(const char *path) {
     char *text = NULL;
@@ -53,10 +50,21 @@ TEST(each_phrase_has_an_example) {
     g_autofree char *both = g_strconcat(cases, causes, NULL);
     g_autofree char *examples = spelling_letters(both);
     FOR_EACH_RULE(rule) {
-        for (size_t i = 0; i < RULE_MOST_MESSAGES && rule->messages[i].phrase; i++) {
-            g_autofree char *letters = spelling_letters(rule->messages[i].phrase);
+        FOR_EACH_MESSAGE(message, rule) {
+            g_autofree char *letters = spelling_letters(message->phrase);
             if (!strstr(examples, letters))
-                fail_msg("causes.jsonl has no example of \"%s\"", rule->messages[i].phrase);
+                fail_msg("causes.jsonl has no example of \"%s\"", message->phrase);
+        }
+    }
+}
+
+TEST(a_phrase_without_a_pattern_is_found_alone) {
+    FOR_EACH_RULE(rule) {
+        FOR_EACH_MESSAGE(message, rule) {
+            const char *phrase = message->phrase;
+            g_autoptr(log_facts) facts = log_read_text(phrase, strlen(phrase));
+            if (!message->pattern && facts->events->len == 0)
+                fail_msg("not found: %s", phrase);
         }
     }
 }
@@ -80,6 +88,7 @@ int main(void) {
         cmocka_unit_test(each_pattern_compiles),
         cmocka_unit_test(what_a_rule_explains_exists),
         cmocka_unit_test(each_phrase_has_an_example),
+        cmocka_unit_test(a_phrase_without_a_pattern_is_found_alone),
         cmocka_unit_test(the_manual_lists_each_id_and_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

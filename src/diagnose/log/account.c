@@ -71,6 +71,7 @@ static bool is_better(const struct account *other, const struct account *present
     if (present->cause && rule->level == RULE_CLUE)
         return false;
     return rule_explains(rule, present->id) ||
+           (present->source->rule->last_resort && !rule->last_resort) ||
            (other->cause && !present->cause && !rule_explains(present->source->rule, other->id));
 }
 

@@ -97,12 +97,10 @@ static bool follows_across_ranks(const struct failure *first, const struct failu
                  : failure_compare(first, later) < 0;
 }
 
-/* "The compiler failed" adds nothing to an error that says why, before it or just after. */
-static bool only_restates(const struct failure *first, const struct failure *later) {
-    enum { LINES_TO_REASON = 8 };
-    const struct log_rule *rule = failure_rule(later), *other = failure_rule(first);
-    return rule && rule->last_resort && !(other && other->last_resort) &&
-           first->lead->line <= later->lead->line + LINES_TO_REASON;
+/* A tool that says only that it failed does so because of what came before. */
+static bool is_wrapper_of(const struct failure *first, const struct failure *later) {
+    const struct log_rule *rule = failure_rule(later);
+    return rule && rule->last_resort && first->lead->line < later->lead->line;
 }
 
 static bool stems_from(const struct failure *failure, const struct failure *origin) {
@@ -114,7 +112,7 @@ static bool stems_from(const struct failure *failure, const struct failure *orig
 static bool follows(const struct failure *first, const struct failure *later) {
     return failure_severity(first) == SEVERITY_ERROR && !stems_from(first, later) &&
            ((is_of_same_process(first, later) &&
-             (follows_in_process(first, later) || only_restates(first, later))) ||
+             (follows_in_process(first, later) || is_wrapper_of(first, later))) ||
             follows_across_ranks(first, later));
 }
 

@@ -69,6 +69,13 @@ static bool ends_wrapped_line(const struct failure *self, const struct log_event
            rule_explains_status(event->rule, self->coded->status);
 }
 
+/* "The compiler failed" is the same failure as a message near it that says why. */
+static bool only_restates(const struct log_event *event, const struct log_event *reason) {
+    enum { NEAR = 32 };
+    return event->rule->last_resort && reason->rule->level == RULE_ERROR &&
+           !reason->rule->last_resort && ABS(event->line - reason->line) <= NEAR;
+}
+
 /* Two events of one rule differ in their detail, so they are two failures. */
 static bool belongs(const struct failure *self, const struct log_event *event) {
     if (event->rule->on_its_line)
@@ -77,7 +84,8 @@ static bool belongs(const struct failure *self, const struct log_event *event) {
     FOR_EACH_REASON(reason, self) {
         if (reason->rule == event->rule || reason->rule->on_its_line)
             return false;
-        explains_event |= rule_explains(reason->rule, event->rule->id);
+        explains_event |= rule_explains(reason->rule, event->rule->id) ||
+                          only_restates(event, reason) || only_restates(reason, event);
     }
     return explains_event || failure_is_explained_by(self, event->rule);
 }

@@ -113,13 +113,13 @@ static void add_term(struct lexicon *self, const struct term *term) {
 }
 
 static void add_rule(struct lexicon *self, const struct log_rule *rule) {
-    for (size_t i = 0; i < RULE_MOST_MESSAGES && rule->messages[i].phrase; i++) {
-        const char *text = rule->messages[i].phrase;
+    FOR_EACH_MESSAGE(message, rule) {
+        const char *text = message->phrase;
         struct rule_link **tail = &add_phrase(self, text, strlen(text))->rules;
         while (*tail)
             tail = &(*tail)->next;
         *tail = g_new(struct rule_link, 1);
-        **tail = (struct rule_link){rule, &rule->messages[i], NULL};
+        **tail = (struct rule_link){rule, message, NULL};
     }
 }
 
@@ -137,8 +137,9 @@ static void *build(G_GNUC_UNUSED void *unused) {
         add_meaning(self, w->text, strlen(w->text), w->kind, cure_status_find_name(w->name));
     for (const struct term *term = vocabulary; term->phrases; term++)
         add_term(self, term);
-    for (const struct log_rule *rule = rules; rule->messages[0].phrase; rule++)
+    FOR_EACH_RULE(rule) {
         add_rule(self, rule);
+    }
     return self;
 }
 

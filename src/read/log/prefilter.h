@@ -13,7 +13,7 @@ enum {
     PREFILTER_DEPTH = 4,
     PREFILTER_CLASSES = 32,
     PREFILTER_BUCKETS = 16,
-    PREFILTER_MOST_STEMS = 128,
+    PREFILTER_MOST_STEMS = 160,
     PREFILTER_OVERREAD = 32, /* bytes past the end of a text that must be readable */
 };
 

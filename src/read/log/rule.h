@@ -71,6 +71,13 @@ struct log_rule {
  * message. */
 extern const struct log_rule rules[];
 
+#define FOR_EACH_RULE(rule)                                                                        \
+    for (const struct log_rule *rule = rules; rule->messages[0].phrase; rule++)
+
+#define FOR_EACH_MESSAGE(message, rule)                                                            \
+    for (const struct rule_message *message = (rule)->messages;                                    \
+         message < (rule)->messages + RULE_MOST_MESSAGES && message->phrase; message++)
+
 /* The rule for an Xid that the catalog lacks, which no phrase leads to. */
 extern const struct log_rule rule_of_unlisted_xid;
 

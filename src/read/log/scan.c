@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "read/log/plain.h"
-#include "read/log/prefilter.h"
 #include "read/log/reader.h"
+#include "read/log/stems.h"
 #include "read/log/wrap.h"
 
 enum {
@@ -18,7 +18,7 @@ enum {
 };
 
 struct log_scan {
-    struct prefilter alarms, topics;
+    const struct stem_filters *stems;
     struct plain plain;
     log_facts *facts;
     struct log_reader *reader; /* made for the first piece, as a clean log has none */
@@ -51,23 +51,13 @@ static void count_lines(log_scan *self, size_t up_to) {
     self->counted = MAX(self->counted, up_to);
 }
 
-/* A stem in the middle of a word is chance, as in "accuracy", unless it is all of "cuda" or comes
- * after what is left of a colour code. */
-static bool is_on_topic(const log_scan *self, const char *start, const char *end) {
-    for (const char *p = start; (p = prefilter_find(&self->topics, p, end)); p++) {
-        if (p - start < 2 || !g_ascii_islower(p[-1]) || g_ascii_isupper(*p) ||
-            memcmp(p, "cuda", 4) == 0 || (p[-1] == 'm' && g_ascii_isdigit(p[-2])))
-            return true;
-    }
-    return false;
-}
-
 static bool is_worth_reading(const log_scan *self, const struct piece *piece) {
-    if (is_on_topic(self, piece->start, piece->end))
+    if (stems_have_topic(&self->stems->topics, piece->start, piece->end))
         return true;
     return !wrap_is_between_records(piece) &&
-           is_on_topic(self, piece->start - MIN(piece->start - piece->before, WRAPPED_REACH),
-                       piece->end + MIN(piece->after - piece->end, WRAPPED_REACH));
+           stems_have_topic(&self->stems->topics,
+                            piece->start - MIN(piece->start - piece->before, WRAPPED_REACH),
+                            piece->end + MIN(piece->after - piece->end, WRAPPED_REACH));
 }
 
 static void read_piece(log_scan *self, const char *alarm) {
@@ -111,8 +101,8 @@ static bool is_false_alarm(const log_scan *self, const char *alarm) {
 
 static void search(log_scan *self, size_t limit) {
     const char *alarm;
-    while (
-        (alarm = prefilter_find(&self->alarms, self->text + self->searched, self->text + limit))) {
+    while ((alarm = prefilter_find(&self->stems->alarms, self->text + self->searched,
+                                   self->text + limit))) {
         if (is_false_alarm(self, alarm))
             self->searched = (size_t)(alarm + 1 - self->text);
         else
@@ -139,8 +129,7 @@ log_scan *scan_new(log_facts *facts) {
     log_scan *self = g_new0(log_scan, 1);
     self->facts = facts;
     self->line = 1;
-    prefilter_init(&self->alarms, alarm_stems.items, alarm_stems.count);
-    prefilter_init(&self->topics, topic_stems.items, topic_stems.count);
+    self->stems = stems_get();
     return self;
 }
 

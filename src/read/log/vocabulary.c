@@ -76,35 +76,34 @@ const struct term vocabulary[] = {
 };
 
 // clang-format off
-/* Words of bad news. The short ones come first and the rest in order, as the prefilter likes.
- * "cc:" and "cu:" are for NCCL's traces. */
+/* Words of bad news. "cc:" and "cu:" are for NCCL's traces. */
 static const char *const alarms[] = {
-    "cc:",      "cu:",      "err",      "not ",     "xid",      "already ", "assert",   "blocked",
-    "built fo", "but runn", "cannot",   "capabili", "capturin", "corrupt",  "could be", "cufft_",
-    "duplicat", "exceptio", "fail",     "fallen",   "fatal",    "hazard d", "illegal",  "incompat",
-    "insuffic", "invalid",  "is lost",  "leaked ",  "misalign", "mismatch", "n't comm", "n't find",
-    "n't have", "nccl war", "nccltime", "no avail", "no cuda",  "no kerne", "no longe", "no modul",
-    "no nvidi", "non supp", "notinit",  "notsupp",  "npp_",     "on entry", "only sup", "oom when",
-    "out of",   "out-of-r", "outofres", "overflow", "requires", "return",   "shutting", "status",
-    "stub lib", "timed ou", "too many", "too much", "too old",  "tracebac", "unable",   "unavaila",
-    "uncorrec", "undefine", "unhandle", "uninitia", "unknown",  "unspecif", "unsuppor", "userwarn",
-    "watchdog", "without ",
+    "already ", "assert",   "blocked",  "but runn", "cannot",   "capabili", "capturin", "cc:",
+    "corrupt",  "cu:",      "cufft_",   "duplicat", "err",      "exceptio", "fail",     "fallen",
+    "fatal",    "hazard d", "illegal",  "incompat", "insuffic", "invalid",  "is lost",  "leaked ",
+    "misalign", "mismatch", "n't comm", "n't find", "n't have", "nccl war", "nccltime", "no avail",
+    "no cuda",  "no kerne", "no longe", "no modul", "no nvidi", "non supp", "not ",     "notinit",
+    "notsupp",  "npp_",     "on entry", "only sup", "oom when", "out of",   "out-of-r", "outofres",
+    "overflow", "race rep", "requires", "return",   "shutting", "status",   "stub lib", "timed ou",
+    "too many", "too much", "too old",  "tracebac", "unable",   "unavaila", "uncorrec", "undefine",
+    "unhandle", "uninitia", "unknown",  "unspecif", "unsuppor", "use-afte", "userwarn", "watchdog",
+    "without ", "xid",
 };
 
 /* Words of the GPU's world. They count only at the start of a word, or of a piece of one. */
 static const char *const topics[] = {
-    "cu",       "dnn ",     "ecc ",     "gpu",      "jax ",     "lcu",      "mps ",     "npp",
-    "nv",       "ptx",      "sm_",      "tma ",     "xid",      "assertio", "at line",  "barrier",
-    "batch si", "bfcarena", "blas ",    "block: [", "c compil", "captur",   "cc_cmd",   "collecti",
-    "common_o", "context",  "device",   "driver",   "dst tens", "engine",   "fatbin",   "flash",
-    "forward ", "fp8e",     "glibc",    "global/s", "global__", "gnu vers", "hardware",
-    "hazard d", "host_con", "ibv_",     "illegal",  "inforom",  "invalid",  "is_sm",    "kernel",
-    "kv cache", "last err", "launch",   "leaked ",  "libcu",    "libdevic", "libn",     "libtorch",
-    "mapp",     "mem-frac", "misalign", "nccl",     "no modul", "on entry", "oom when", "os call",
-    "out of m", "out of r", "out-of-r", "outofmem", "passmana", "peer",     "pinned",   "power of",
-    "present ", "probabil", "pynvml",   "python.h", "query an", "race rep", "remote p", "ret_chec",
-    "shapes s", "shared ",  "socket",   "stack ov", "symbol",   "system",   "tensor p", "the bus",
-    "thrust",   "torch",    "tracebac", "triton",   "uncaptur", "unknown ", "xformers",
+    "assertio", "at line",  "barrier",  "batch si", "bfcarena", "blas ",    "block: [", "captur",
+    "cc_cmd",   "collecti", "context",  "cu",       "device",   "dnn ",     "double f", "driver",
+    "ecc ",     "engine",   "fatbin",   "flash",    "forward ", "fp8e",     "glibc",    "global/s",
+    "global__", "gpu",      "hardware", "hazard d", "ibv_",     "illegal",  "inforom",  "invalid",
+    "is_sm",    "jax ",     "kernel",   "kv cache", "last err", "launch",   "lcu",      "leaked ",
+    "libcu",    "libdevic", "libn",     "libtorch", "mapp",     "mem-frac", "misalign", "mps ",
+    "nccl",     "no modul", "npp",      "nv",       "on entry", "oom when", "os call",  "out of m",
+    "out of r", "out-of-r", "outofmem", "passmana", "peer",     "pinned",   "power of", "present ",
+    "probabil", "ptx",      "pynvml",   "query an", "race rep", "remote p", "ret_chec", "shapes s",
+    "shared ",  "sm_",      "socket",   "stack ov", "symbol",   "system",   "tensor p", "the bus",
+    "thrust",   "tma ",     "torch",    "tracebac", "triton",   "uncaptur", "unknown ", "use-afte",
+    "xformers", "xid",
 };
 // clang-format on
 
