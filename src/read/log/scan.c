@@ -89,10 +89,10 @@ static void read_piece(log_scan *self, const char *alarm) {
 
 /* "stderr", and a metric such as "error=0.031", may be on every line. */
 static bool is_false_alarm(const log_scan *self, const char *alarm) {
-    if (g_ascii_strncasecmp(alarm, "err", 3) != 0)
+    if (memcmp(alarm + 1, "rr", 2) != 0)
         return false;
-    const char *p = alarm + (g_ascii_strncasecmp(alarm, "error", 5) == 0 ? 5 : 3);
-    if (p == alarm + 3 && text_ends_with(self->text, alarm, "std"))
+    const char *p = alarm + (memcmp(alarm + 3, "or", 2) == 0 ? 5 : 3);
+    if (p == alarm + 3 && alarm - self->text >= 3 && memcmp(alarm - 3, "std", 3) == 0)
         return true;
     p += *p == '=' || *p == ':';
     p += *p == ' ';

@@ -51,7 +51,7 @@ static bool is_found(const struct prefilter *filter, stem_search *search, const 
  */
 static int compare_stems(const void *left, const void *right) {
     const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-    bool a_short = strcspn(a, " ") < PREFILTER_DEPTH, b_short = strcspn(b, " ") < PREFILTER_DEPTH;
+    bool a_short = strlen(a) < PREFILTER_DEPTH, b_short = strlen(b) < PREFILTER_DEPTH;
     return a_short != b_short ? b_short - a_short : strcmp(a, b);
 }
 

@@ -100,7 +100,7 @@ static const char *const topics[] = {
     "libcu",    "libdevic", "libn",     "libtorch", "mapp",     "mem-frac", "misalign", "mps ",
     "nccl",     "no modul", "npp",      "nv",       "on entry", "oom when", "os call",  "out of m",
     "out of r", "out-of-r", "outofmem", "passmana", "peer",     "pinned",   "power of", "present ",
-    "probabil", "ptx",      "pynvml",   "query an", "race rep", "remote p", "ret_chec", "shapes s",
+    "probabil", "ptx",      "pynvml", "python.h",   "query an", "race rep", "remote p", "ret_chec", "shapes s",
     "shared ",  "sm_",      "socket",   "stack ov", "symbol",   "system",   "tensor p", "the bus",
     "thrust",   "tma ",     "torch",    "tracebac", "triton",   "uncaptur", "unknown ", "use-afte",
     "xformers", "xid",

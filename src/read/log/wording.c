@@ -29,6 +29,7 @@ const struct wording wordings[] = {
     ALONE(cudaErrorMemoryAllocation, "cupy.cuda.memory.OutOfMemoryError"),
     ALONE(cudaErrorMemoryAllocation, "torch.OutOfMemoryError"),
     ALONE(cudaErrorMemoryAllocation, "Out of GPU memory trying to allocate"),
+    ALONE(ncclSystemError, "unhandled system error"),
     ALONE(cudaErrorNoDevice, "No CUDA GPUs are available"),
     ALONE(cudaErrorInitializationError, "CUDA driver initialization failed"),
     ALONE(cudaErrorInsufficientDriver, "The NVIDIA driver on your system is too old"),
