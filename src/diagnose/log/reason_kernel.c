@@ -29,7 +29,8 @@ static bool is_near_null(const struct premises *given) {
 
 /* "kernel `copy` (copy.cu:12)" */
 static const char *kernel_of(const struct premises *given) {
-    const char *kernel = words_kernel(given->findings, premise(given, "kernel"));
+    const char *name = words_name(given->findings, premise(given, "kernel"));
+    const char *kernel = words_kernel(given->findings, name);
     const char *source = premise(given, "source");
     return source ? report_string(given->findings, "%s (%s)", kernel, source) : kernel;
 }
@@ -52,7 +53,8 @@ static bool is_near(int64_t distance, int64_t allocation) {
     return distance <= MAX(allocation, NEAR);
 }
 
-/* The summary of what it returns goes on from "made a 4-byte write". */
+/* The summary of what it returns goes on from "made a write of 4 bytes". A pasted report may end
+ * before the line that tells a misaligned address from one out of bounds. */
 static struct explanation place_access(const struct premises *given) {
     report *findings = given->findings;
     struct number distance = value_count(premise(given, "distance"));
@@ -61,8 +63,13 @@ static struct explanation place_access(const struct premises *given) {
         return (struct explanation){"at a misaligned address", CAUSE_MISALIGNED, CHECK_ALIGNMENT};
     if (premise_is(given, "space", "local"))
         return (struct explanation){
-            "outside its local memory: its stack overflowed, or it overran a local array", NULL,
-            RAISE_STACK "; if that does not help, check the indices of local arrays"};
+            "in local memory that is invalid: its stack overflowed, or it overran a local array",
+            NULL, RAISE_STACK "; if that does not help, check the indices of local arrays"};
+    if (!premise(given, "address"))
+        return (struct explanation){
+            report_string(findings, "in %s memory that is out of bounds or misaligned",
+                          premise(given, "space")),
+            NULL, "read the line of that report that starts with Address: it tells which"};
     if (premise_is(given, "space", "shared"))
         return (struct explanation){
             "outside its block's shared memory", CAUSE_OVERRUN,
@@ -82,8 +89,11 @@ static struct explanation place_access(const struct premises *given) {
 
 struct conclusion reason_access(const struct premises *given) {
     struct explanation why = place_access(given);
-    why.summary = report_string(given->findings, "%s made a %s-byte %s %s", kernel_of(given),
-                                premise(given, "size"), premise(given, "kind"), why.summary);
+    why.summary = report_string(
+        given->findings, "%s made %s %s of %s %s", kernel_of(given),
+        premise_is(given, "kind", "atomic") ? "an" : "a", premise(given, "kind"),
+        words_size(given->findings, (uint64_t)value_count(premise(given, "size")).value),
+        why.summary);
     return (struct conclusion){
         why, premise(given, "source") ? NULL : "build with -lineinfo to get the source line"};
 }

@@ -45,15 +45,18 @@ static void match_unlisted_xid(struct interpretation *self, const struct line *l
     add_match(self, (struct rule_match){&rule_of_unlisted_xid, "Xid", xid->start, values});
 }
 
-/* A line reports one failure. If it gives a status, it is about that. */
+/* A line reports one failure, and may go on to its reason. If it gives a status, it is about
+ * that. */
 static bool may_fit(const struct interpretation *self, const struct log_rule *rule) {
+    bool gives_reason = false;
     for (size_t i = 0; i < self->match_count; i++) {
         if (self->matches[i].rule == rule)
             return false;
+        gives_reason |= rule_explains(rule, self->matches[i].rule->id);
     }
     const struct mentions *found = &self->statuses;
     return self->match_count < G_N_ELEMENTS(self->matches) &&
-           (rule->level == RULE_CLUE ||
+           (rule->level == RULE_CLUE || gives_reason ||
             (!self->has_failure &&
              (found->count == 0 || find_explained(found, rule) < found->count)));
 }
