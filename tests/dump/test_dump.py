@@ -185,10 +185,11 @@ def test_says_that_a_core_is_the_hosts(explain):
     assert "host process" in result.stderr
 
 
-def test_says_how_to_read_a_compressed_dump(cure):
-    result = cure("explain", HERE / "dumps/hang.core.xz")
-    assert result.returncode == 2
-    assert "xz -dc" in result.stderr
+def test_reads_a_compressed_dump(cure, tmp_path):
+    (tmp_path / "hang.core").write_bytes(load("hang"))
+    (plain,) = cure.findings("explain", tmp_path / "hang.core")
+    (packed,) = cure.findings("explain", HERE / "dumps/hang.core.xz")
+    assert (packed["summary"], packed["evidence"]) == (plain["summary"], plain["evidence"])
 
 
 def test_survives_corruption(cure, tmp_path):

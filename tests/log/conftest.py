@@ -15,6 +15,8 @@ def read_each(cure, build, tmp_path):
         for path, log in zip(paths, logs, strict=True):
             path.write_bytes(log)
         command = [*cure.command[:-1], build / "tests/bin/explain_each", *paths]
-        return [json.loads(line)["findings"] for line in subprocess.check_output(command).splitlines()]
+        return [
+            json.loads(line)["findings"] for line in subprocess.check_output(command).splitlines()
+        ]
 
     return read

@@ -120,3 +120,30 @@ def fold(width):
     """As a mail program or a logger does, between words."""
     options = {"break_long_words": False, "break_on_hyphens": False}
     return each_line(lambda line: textwrap.fill(line, width, **options) + "\n")
+
+
+WRAPPED = {
+    "RuntimeError: CUDA error: an illegal memory access was encountered": (700, None),
+    "RuntimeError: CUDA error: no kernel image is available for execution on the device": (
+        209,
+        None,
+    ),
+    "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 96.00 GiB. GPU 0 has a total "
+    "capacity of 79.15 GiB of which 78.00 GiB is free.": (2, "request-too-large"),
+}
+
+
+@pytest.mark.parametrize("wrap", [cut, fold])
+@pytest.mark.parametrize("text", WRAPPED)
+def test_a_message_is_read_at_any_width(read_each, wrap, text):
+    widths = range(20, len(text) + 1)
+    found = read_each([wrap(width)(text) for width in widths])
+    for width, findings in zip(widths, found, strict=True):
+        assert [(f["value"], f["cause"]) for f in findings] == [WRAPPED[text]], width
+
+
+@pytest.mark.parametrize("wrap", [cut, fold])
+@pytest.mark.parametrize("width", [40, 60, 80, 120])
+def test_nearly_all_causes_survive_wrapping(read_each, wrap, width):
+    wrong = misread(read_each, CAUSES, wrap(width), has_right_cause)
+    assert len(wrong) <= len(CAUSES) // 20, "\n".join(wrong)

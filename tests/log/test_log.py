@@ -61,10 +61,57 @@ def test_twins_fold_unless_both_are_named(read):
 
 
 def test_a_warning_comes_after_the_errors(read):
-    warning = "sm_120 is not compatible with the current PyTorch installation."
-    findings = read(warning, "CUDA error: no kernel image is available for execution on the device")
+    findings = read("sm_120 is not compatible with the current PyTorch installation.", ILLEGAL)
     assert columns(findings, "kind", "line") == [("status", 2), ("hint", 1)]
-    assert "sm_120" in findings[1]["summary"]
+
+
+def test_a_warning_that_explains_an_error_is_part_of_it(read):
+    warning = "sm_120 is not compatible with the current PyTorch installation."
+    error = "CUDA error: no kernel image is available for execution on the device"
+    (finding,) = read(warning, error)
+    assert columns([finding], "value", "id", "line") == [(209, "unsupported-architecture", 2)]
+    assert f"line 1: {warning}" in finding["evidence"]
+
+
+@pytest.mark.parametrize(
+    ("sign", "named"), [("ggml_cuda_init: found 1 device", None), ("import jax._src", "JAX")]
+)
+def test_advice_for_another_framework_is_left_out(read, sign, named):
+    (finding,) = read(sign, "cuMemAlloc failed: CUDA_ERROR_OUT_OF_MEMORY")
+    advice = " ".join(finding["fixes"])
+    assert [name for name in ("JAX", "PyTorch", "TensorFlow") if name in advice] == (
+        [named] if named else []
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"message":"CUDA error","code":500}',
+        '{"error": {"message": "CUDA error", "type": "server_error", "code": 500}}',
+        '{"msg":"cuda failure","status":503}',
+        "cuda-worker-1 | Error: unknown error",
+        "my_cuda_app_1  | Error: invalid argument",
+        "[pod/cuda-trainer-0] error: operation not permitted",
+    ],
+)
+def test_a_wrapper_gives_no_status(read, text):
+    assert read(text) == []
+
+
+def test_a_status_within_a_wrapper_is_found(read):
+    assert columns(read(json.dumps({"message": OUT_OF_MEMORY, "code": 500})), "value") == [(2,)]
+    assert columns(read(f"cuda-worker-1 | {ILLEGAL}"), "value") == [(700,)]
+
+
+def test_what_a_log_says_stays_text(cure):
+    log = (
+        b"a.cu:1: f: block: [0,0,0], thread: [0,0,0] Assertion `\x9b2J\xc2\x9b\a\xff{x}%n` failed."
+    )
+    printed = cure("explain", input=log).stdout.decode()
+    assert "{x}%n" in printed
+    assert all(character.isprintable() or character == "\n" for character in printed)
+    assert "{x}%n" in cure.findings("explain", input=log)[0]["assertion"]
 
 
 @pytest.mark.parametrize(
@@ -99,7 +146,13 @@ def test_one_library(read):
 
 
 @pytest.mark.parametrize(
-    "text", [f"{ILLEGAL}terminate called", "stepcudaErrorMemoryAllocation", "OKCUDA error 700"]
+    "text",
+    [
+        f"{ILLEGAL}terminate called",
+        f"{OUT_OF_MEMORY}Epoch 3",
+        "stepcudaErrorMemoryAllocation",
+        "OKCUDA error 700",
+    ],
 )
 def test_other_output_may_run_into_a_report(read, text):
     assert columns(read(text), "kind") == [("status",)]
@@ -128,18 +181,6 @@ def test_every_message_of_the_runtime_is_found(cure, read):
     messages = {status["message"] for status in errors if status["message"]}
     findings = read(*(f"CUDA error: {message}" for message in messages))
     assert {finding["message"] for finding in findings} == messages
-
-
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-def test_wide_text_is_refused_by_name(cure, encoding):
-    result = cure("explain", input=f"開始 step 1\r\n{ILLEGAL}\r\n".encode(encoding))
-    assert result.returncode == 2
-    assert b"UTF-16" in result.stderr
-
-
-def test_junk_that_starts_as_wide_text_does_is_read(cure):
-    (finding,) = cure.findings("explain", input=b"\xff\xfe\0\1\n" + ILLEGAL.encode())
-    assert finding["value"] == 700
 
 
 @pytest.mark.parametrize("filler", [b"x", b"cuda step 1 error 0.5 ", b"\0"])

@@ -5,13 +5,11 @@
 #include "read/log/family.h"
 #include "read/log/stamp.h"
 
-/* Tells whether the status is one of those named, or a twin of one. */
+/* Tells whether the status is one of those named, or its twin in the runtime is. */
 static bool is_among(const cure_status *status, const char *const *names) {
-    for (; *names; names++) {
-        if (family_same_condition(status, cure_status_find_name(*names)))
-            return true;
-    }
-    return false;
+    const cure_status *twin =
+        family_of(status->library) == CURE_RUNTIME ? cure_status_twin(status, CURE_RUNTIME) : NULL;
+    return g_strv_contains(names, status->name) || (twin && g_strv_contains(names, twin->name));
 }
 
 #define IS(status, ...) is_among(status, (const char *const[]){__VA_ARGS__, NULL})

@@ -127,7 +127,7 @@ static bool has_message(const struct query *query, const cure_status *status) {
         if (spelling_has_letters(*message, query->letters))
             return true;
     }
-    for (const struct wording *wording = wordings; wording->text; wording++) {
+    for (const struct status_wording *wording = wordings; wording->text; wording++) {
         if (spelling_has_letters(wording->text, query->letters) &&
             g_str_equal(wording->name, status->name))
             return true;

@@ -64,7 +64,7 @@ GHashTable *capture_message(const struct rule_message *message, const char *star
                             const char *end) {
     if (!message->pattern)
         return capture_new();
-    g_autoptr(GMatchInfo) match = pattern_find(message->pattern, start, end);
+    g_autoptr(GMatchInfo) match = pattern_find_unwrapped(message->pattern, start, end);
     if (!match)
         return NULL;
     GHashTable *values = capture_new();

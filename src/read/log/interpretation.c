@@ -16,6 +16,10 @@ void interpretation_clear(struct interpretation *self) {
     self->has_failure = false;
 }
 
+bool interpretation_is_specific(const struct interpretation *self) {
+    return self->has_failure && !self->matches[self->match_count - 1].rule->last_resort;
+}
+
 /* Returns the index of the line's first status that the rule explains, or their count. */
 static size_t find_explained(const struct mentions *found, const struct log_rule *rule) {
     size_t i = 0;

@@ -28,6 +28,9 @@ void interpretation_make(struct interpretation *self, const struct piece *piece,
 
 void interpretation_clear(struct interpretation *self);
 
+/* Tells whether a rule fits that is neither a clue nor a last resort. */
+bool interpretation_is_specific(const struct interpretation *self);
+
 static inline bool interpretation_reports(const struct interpretation *self) {
     return self->has_failure || self->statuses.count > 0;
 }

@@ -133,7 +133,7 @@ static void *build(G_GNUC_UNUSED void *unused) {
         for (size_t i = 0; (status = cure_status_at(library, i)); i++)
             add_status(self, status);
     }
-    for (const struct wording *w = wordings; w->text; w++)
+    for (const struct status_wording *w = wordings; w->text; w++)
         add_meaning(self, w->text, strlen(w->text), w->kind, cure_status_find_name(w->name));
     for (const struct term *term = vocabulary; term->phrases; term++)
         add_term(self, term);

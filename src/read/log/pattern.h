@@ -10,6 +10,9 @@
  * the caller frees, or NULL. Only one thread may call. */
 GMatchInfo *pattern_find(const char *source, const char *start, const char *end);
 
+/* The same for a line that was wrapped, and may have lost the space between two words. */
+GMatchInfo *pattern_find_unwrapped(const char *source, const char *start, const char *end);
+
 /* The same for a text that has no spaces. Those of the pattern do not count. */
 GMatchInfo *pattern_find_unspaced(const char *source, const char *start, const char *end);
 

@@ -98,11 +98,11 @@ static const struct interpretation *interpret(struct log_reader *self) {
         interpretation_reports(&self->apart))
         best = &self->apart;
 
-    if (best->has_failure || wrap_is_between_records(self->piece) ||
+    if (interpretation_is_specific(best) || wrap_is_between_records(self->piece) ||
         !interpret_otherwise(self, &self->guessed, WRAP_POSSIBLE))
         return best;
     const struct interpretation *guess = &self->guessed;
-    bool shows_more = guess->match_count > best->match_count ||
+    bool shows_more = guess->match_count > best->match_count || interpretation_is_specific(guess) ||
                       (interpretation_reports(guess) && !interpretation_reports(best));
     return shows_more && interpretation_reports(guess) >= interpretation_reports(best) ? guess
                                                                                        : best;

@@ -7,7 +7,7 @@
 #define IN_CONTEXT(name, text)                                                                     \
     { #name, MEANING_MESSAGE, text }
 
-const struct wording wordings[] = {
+const struct status_wording wordings[] = {
     /* Variants of NVIDIA's messages */
 
     ALONE(cudaErrorNoDevice, "no CUDA-capable device is available"),

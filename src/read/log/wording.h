@@ -8,14 +8,14 @@
 
 #include "read/log/lexicon.h"
 
-struct wording {
+struct status_wording {
     const char *name;
     enum meaning_kind kind;
     const char *text;
 };
 
 /* Ends with an entry that has no text. */
-extern const struct wording wordings[];
+extern const struct status_wording wordings[];
 
 /* Other words for a stem, in whichever library has it. */
 struct paraphrase {

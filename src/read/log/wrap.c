@@ -148,6 +148,20 @@ static bool phrase_lies_across(const struct joint *joint) {
     return false;
 }
 
+static bool is_status_name(const char *start, const char *end) {
+    struct match matches[LEXICON_MOST_MATCHES];
+    size_t count = start < end ? lexicon_match(lexicon_get(), start, end, matches) : 0;
+    const struct match *longest = count > 0 ? &matches[count - 1] : NULL;
+    return longest && longest->end == end && longest->phrase->meanings &&
+           longest->phrase->meanings->kind == MEANING_NAME;
+}
+
+/* As in a list of them, whose lines may be of one length by chance. */
+static bool is_between_names(const struct joint *joint) {
+    return is_status_name(joint->word_start, joint->middle) &&
+           is_status_name(joint->middle, joint->word_end);
+}
+
 static bool is_word(const char *start, const char *end, ptrdiff_t shortest) {
     return end - start >= shortest && lexicon_has_word(lexicon_get(), start, end);
 }
@@ -226,7 +240,7 @@ struct wrap wrap_judge(const struct piece *piece, struct row row) {
     struct joint joint;
     join(&joint, row, &wrap);
     bool across = phrase_lies_across(&joint);
-    if (prefixed && !across)
+    if ((prefixed && !across) || is_between_names(&joint))
         return wrap;
 
     int width = widest_near(piece, row), room = width - width_of(row);
