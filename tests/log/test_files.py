@@ -120,6 +120,6 @@ def test_a_log_that_is_still_being_written_prints_as_it_is_read(cure):
 
 
 def test_a_compressed_record_is_read(cure):
-    record = next(Path(__file__).parents[1].glob("run/*/long_copy.record.xz"))
+    record = Path(__file__).parents[1] / "run/kept/long_copy.record.xz"
     (finding,) = cure.findings("explain", record)
     assert "8192 bytes into a 4096-byte allocation" in finding["summary"]

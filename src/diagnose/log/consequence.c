@@ -67,9 +67,9 @@ static bool is_of_same_process(const struct failure *first, const struct failure
 
 /* NCCL's status is printed before the error of CUDA that it stands for. */
 static bool is_reported_before(const struct failure *first, const struct failure *later) {
-    enum { LINES_TO_LAST_ERROR = 4 };
+
     bool wraps = later->coded && IS(later->coded->status, "ncclUnhandledCudaError");
-    return first->lead->line <= later->lead->line + (wraps ? LINES_TO_LAST_ERROR : 0);
+    return first->lead->line <= later->lead->line + (wraps ? FAILURE_LINES_TO_REASON : 0);
 }
 
 /* A second assertion or bad access in a log is of another run, or another fault of the same. */

@@ -76,10 +76,18 @@ static bool only_restates(const struct log_event *event, const struct log_event 
            !reason->rule->last_resort && ABS(event->line - reason->line) <= NEAR;
 }
 
+/* A rank that failed well before it lost a peer did not fail for that reason. */
+static bool comes_too_late(const struct failure *self, const struct log_event *event) {
+    return event->rule->from_peer && self->coded &&
+           self->coded->line + FAILURE_LINES_TO_REASON < event->line;
+}
+
 /* Two events of one rule differ in their detail, so they are two failures. */
 static bool belongs(const struct failure *self, const struct log_event *event) {
     if (event->rule->on_its_line)
         return ends_wrapped_line(self, event);
+    if (comes_too_late(self, event))
+        return false;
     bool explains_event = false;
     FOR_EACH_REASON(reason, self) {
         if (reason->rule == event->rule || reason->rule->on_its_line)

@@ -6,6 +6,9 @@
 #include "finding/report.h"
 #include "read/log/facts.h"
 
+/* PyTorch prints NCCL's status, and within this many lines its "Last error". */
+enum { FAILURE_LINES_TO_REASON = 4 };
+
 struct failure {
     const log_facts *log;
     const struct log_event *coded; /* the event that gives its status, or NULL */
