@@ -29,7 +29,8 @@ KINDS: dict[str, Callable[[str], str]] = {
     "plain": lambda line: line,
     "coloured": lambda line: line.replace("INFO", "\x1b[32mINFO\x1b[0m"),
     "JSON lines": lambda line: json.dumps({"log": line + "\n", "stream": "stderr"}),
-    "'error' on every line": lambda line: line + " error=0.031",
+    "a metric on every line": lambda line: line + " error=0.031",
+    "an alarm on every line": lambda line: line + " status=ok",
 }
 
 

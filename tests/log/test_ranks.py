@@ -64,6 +64,16 @@ def test_a_fault_after_the_timeout_did_not_cause_it(cure):
     assert ranks(cure.findings("explain", input=log)) == [(0, False), (1, False)]
 
 
+def test_a_failure_long_before_the_lost_peer_has_its_own_reason(cure):
+    lost = "n1:70:71 [2] NCCL WARN socketProgress: Connection closed by remote peer n1<5513>"
+    log = ["n1:70:71 [1] NCCL INFO group.cc:64 -> 2", *["step"] * 6, lost]
+    findings = cure.findings("explain", input="\n".join(log))
+    assert [(f.get("name"), f["id"]) for f in findings] == [
+        ("ncclSystemError", None),
+        (None, "peer-closed-connection"),
+    ]
+
+
 def test_a_rank_that_raised_any_exception_is_named(cure, tmp_path):
     logs = {"rank0.log": TIMEOUT, "rank1.log": TRACEBACK, "rank2.log": f"{TIMEOUT}\n{TRACEBACK}"}
     (finding,) = cure.findings("explain", write(tmp_path, logs))
