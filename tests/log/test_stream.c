@@ -61,7 +61,7 @@ TEST(a_pipe_may_give_any_number_of_bytes) {
 
 /* A new wording is of no use until the prefilters let its line through. */
 TEST(each_distinctive_wording_is_found_alone) {
-    for (const struct wording *wording = wordings; wording->text; wording++) {
+    for (const struct status_wording *wording = wordings; wording->text; wording++) {
         if (wording->kind != MEANING_DISTINCTIVE)
             continue;
         g_autoptr(log_facts) facts = log_read_text(wording->text, strlen(wording->text));

@@ -46,7 +46,7 @@ static void drop_shown_escape(struct excerpt *self) {
 static const char *put_wide(struct excerpt *self, const char *p, const char *end) {
     gunichar character = g_utf8_get_char_validated(p, end - p);
     if (!g_unichar_validate(character)) {
-        put(self, *p == '\xa0' ? ' ' : *p, p); /* the non-breaking space of Latin-1 */
+        put(self, (char)(*p == '\xa0' ? ' ' : *p), p); /* the non-breaking space of Latin-1 */
         return p + 1;
     }
     const char *next = g_utf8_next_char(p);

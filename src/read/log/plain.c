@@ -134,7 +134,7 @@ static const char *find(const char *from, const char *stop, char byte) {
 
 static void rewrite_no_break_space(struct text_cursor *c) {
     bool is_space = c->in < c->end && (unsigned char)*c->in == NO_BREAK_SPACE;
-    *c->out++ = is_space ? ' ' : NO_BREAK_LEAD;
+    *c->out++ = (char)(is_space ? ' ' : NO_BREAK_LEAD);
     c->in += is_space;
 }
 

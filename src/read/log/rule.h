@@ -46,6 +46,7 @@ struct log_rule {
     const char *id;    /* never changes once released; NULL for a clue */
     const char *cause; /* where the message proves one */
     enum rule_level level;
+    enum reasoning reasoning; /* what it concludes takes the place of the words below */
     struct rule_message messages[RULE_MOST_MESSAGES];
 
     /* These are sought in the lines around the message, with all spaces and line breaks taken out,
@@ -64,7 +65,6 @@ struct log_rule {
     const char *summary;
     const char *causes[RULE_MOST_ADVICE];
     const char *fixes[RULE_MOST_ADVICE];
-    enum reasoning reasoning; /* what it concludes takes the place of those words */
 };
 
 /* Of two rules that fit a line by the same phrase, the earlier counts. Ends with a rule that has no

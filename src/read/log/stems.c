@@ -7,7 +7,7 @@
 #include "read/log/rule.h"
 #include "read/log/vocabulary.h"
 
-enum { LONGEST_STEM = 8 };
+enum { LONGEST_STEM = 8, LONGEST_PHRASE = 128 };
 
 typedef bool stem_search(const struct prefilter *filter, const char *start, const char *end);
 
@@ -41,10 +41,9 @@ static char *stem_of(const char *phrase) {
 }
 
 static bool is_found(const struct prefilter *filter, stem_search *search, const char *phrase) {
-    size_t size = strlen(phrase);
-    g_autofree char *padded = g_malloc0(size + PREFILTER_OVERREAD);
-    memcpy(padded, phrase, size + 1);
-    return search(filter, padded, padded + size);
+    char padded[LONGEST_PHRASE + PREFILTER_OVERREAD] = "";
+    g_strlcpy(padded, phrase, LONGEST_PHRASE);
+    return search(filter, padded, padded + strlen(padded));
 }
 
 /* A short stem lets any letter pass at the places after its end, so the short ones share buckets.
