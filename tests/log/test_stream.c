@@ -59,14 +59,23 @@ TEST(a_pipe_may_give_any_number_of_bytes) {
         assert_one_report(read_in_packets((struct packets){log, packet}, NULL), 2);
 }
 
+static const cure_status *first_status(const log_facts *facts) {
+    for (guint i = 0; i < facts->events->len; i++) {
+        const struct log_event *event = facts->events->pdata[i];
+        if (event->status)
+            return event->status;
+    }
+    return NULL;
+}
+
 /* A new wording is of no use until the prefilters let its line through. */
 TEST(each_distinctive_wording_is_found_alone) {
     for (const struct status_wording *wording = wordings; wording->text; wording++) {
         if (wording->kind != MEANING_DISTINCTIVE)
             continue;
         g_autoptr(log_facts) facts = log_read_text(wording->text, strlen(wording->text));
-        const struct log_event *event = facts->events->len ? facts->events->pdata[0] : NULL;
-        assert_string_equal(event ? event->status->name : wording->text, wording->name);
+        const cure_status *status = first_status(facts);
+        assert_string_equal(status ? status->name : wording->text, wording->name);
     }
 }
 
