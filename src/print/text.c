@@ -56,6 +56,8 @@ static void add_advice(struct page *page, const char *label, const struct list *
 }
 
 static char *process_to_text(const struct process *process) {
+    if (process->rank.known && !process->pid.known)
+        return g_strdup_printf("rank %" PRId64, process->rank.value);
     GString *text = g_string_new(NULL);
     if (process->rank.known)
         g_string_append_printf(text, "rank %" PRId64 " (", process->rank.value);
