@@ -8,6 +8,7 @@
 #include "diagnose/log/spelling.h"
 #include "diagnose/status.h"
 #include "read/log/family.h"
+#include "read/log/log.h"
 #include "read/log/wording.h"
 
 struct query {
@@ -126,7 +127,7 @@ static bool has_message(const struct query *query, const cure_status *status) {
         if (spelling_has_letters(*message, query->letters))
             return true;
     }
-    for (const struct wording *wording = wordings; wording->text; wording++) {
+    for (const struct status_wording *wording = wordings; wording->text; wording++) {
         if (spelling_has_letters(wording->text, query->letters) &&
             g_str_equal(wording->name, status->name))
             return true;
@@ -183,9 +184,8 @@ static bool answer_labelled_number(report *findings, struct query query) {
 
 static bool answer_as_log(report *findings, const struct query *query) {
     size_t before = findings->findings.count;
-    g_autoptr(log_facts) facts = log_read(-1, query->words, strlen(query->words), NULL);
-    if (facts)
-        diagnose_log(findings, facts, query->only);
+    g_autoptr(log_facts) facts = log_read_text(query->words, strlen(query->words));
+    diagnose_logs(findings, &facts, 1, query->only);
     return findings->findings.count > before;
 }
 

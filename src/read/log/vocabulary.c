@@ -76,30 +76,34 @@ const struct term vocabulary[] = {
 };
 
 // clang-format off
-/* Words of bad news. Those that start alike are neighbours, as the prefilter likes.
- * "cc:" and "cu:" are for NCCL's traces. */
+/* Words of bad news. "cc:" and "cu:" are for NCCL's traces. */
 static const char *const alarms[] = {
-    "err",      "xid",      "npp_",     "cc:",      "cu:",      "nccltime", "cufft_",
-    "not ",     "notinit",  "notsupp",  "no kerne", "no cuda",  "no nvidi", "no longe",
-    "non supp", "n't comm", "n't find", "oom when", "out of",   "too many", "timed ou",
-    "fail",     "fatal",    "fallen",   "cannot",   "capabili", "capturin", "corrupt",
-    "invalid",  "insuffic", "incompat", "illegal",  "is lost",  "exceptio", "assert",
-    "unknown",  "unable",   "unavaila", "unspecif", "unsuppor", "unhandle", "uncorrec",
-    "undefine", "mismatch", "misalign", "watchdog", "without ", "but runn", "duplicat",
-    "status",   "stub lib", "shutting", "return",   "too old",  "blocked",  "already ",
+    "already ", "assert",   "blocked",  "but runn", "cannot",   "capabili", "capturin", "cc:",
+    "corrupt",  "cu:",      "cufft_",   "duplicat", "err",      "exceptio", "fail",     "fallen",
+    "fatal",    "hazard d", "illegal",  "incompat", "insuffic", "invalid",  "is lost",  "leaked ",
+    "misalign", "mismatch", "n't comm", "n't find", "n't have", "nccl war", "nccltime", "no avail",
+    "no cuda",  "no kerne", "no longe", "no modul", "no nvidi", "non supp", "not ",     "notinit",
+    "notsupp",  "npp_",     "on entry", "only sup", "oom when", "out of",   "out-of-r", "outofres",
+    "overflow", "race rep", "requires", "return",   "shutting", "status",   "stub lib", "timed ou",
+    "too many", "too much", "too old",  "tracebac", "unable",   "unavaila", "uncorrec", "undefine",
+    "unhandle", "uninitia", "unknown",  "unspecif", "unsuppor", "use-afte", "userwarn", "watchdog",
+    "without ", "xid",
 };
 
 /* Words of the GPU's world. They count only at the start of a word, or of a piece of one. */
 static const char *const topics[] = {
-    "cu",       "nv",       "gpu",      "xid",      "npp",
-    "ptx",      "ecc ",     "mps ",     "dnn ",     "tma ",
-    "nccl",     "libcu",    "libn",     "launch",   "pynvml",
-    "peer",     "present ", "thrust",   "os call",  "at line",
-    "device",   "driver",   "kernel",   "engine",   "remote p",
-    "captur",   "context",  "illegal",  "invalid",  "misalign",
-    "symbol",   "system",   "block: [", "out of m", "outofmem",
-    "unknown ", "gnu vers", "global/s", "forward ", "inforom",
-    "mapp",     "shared o", "hardware", "uncaptur", "the bus",
+    "assertio", "at line",  "barrier",  "batch si", "bfcarena", "blas ",    "block: [", "captur",
+    "cc_cmd",   "collecti", "context",  "cu",       "device",   "dnn ",     "double f", "driver",
+    "ecc ",     "engine",   "fatbin",   "flash",    "forward ", "fp8e",     "glibc",    "global/s",
+    "global__", "gpu",      "hardware", "hazard d", "ibv_",     "illegal",  "inforom",  "invalid",
+    "is_sm",    "jax ",     "kernel",   "kv cache", "last err", "launch",   "lcu",      "leaked ",
+    "libcu",    "libdevic", "libn",     "libtorch", "mapp",     "mem-frac", "misalign", "mps ",
+    "nccl",     "no modul", "npp",      "nv",       "on entry", "oom when", "os call",  "out of m",
+    "out of r", "out-of-r", "outofmem", "passmana", "peer",     "pinned",   "power of", "present ",
+    "probabil", "ptx",      "pynvml", "python.h",   "query an", "race rep", "remote p", "ret_chec", "shapes s",
+    "shared ",  "sm_",      "socket",   "stack ov", "symbol",   "system",   "tensor p", "the bus",
+    "thrust",   "tma ",     "torch",    "tracebac", "triton",   "uncaptur", "unknown ", "use-afte",
+    "xformers", "xid",
 };
 // clang-format on
 

@@ -7,7 +7,7 @@
 #define IN_CONTEXT(name, text)                                                                     \
     { #name, MEANING_MESSAGE, text }
 
-const struct wording wordings[] = {
+const struct status_wording wordings[] = {
     /* Variants of NVIDIA's messages */
 
     ALONE(cudaErrorNoDevice, "no CUDA-capable device is available"),
@@ -29,6 +29,7 @@ const struct wording wordings[] = {
     ALONE(cudaErrorMemoryAllocation, "cupy.cuda.memory.OutOfMemoryError"),
     ALONE(cudaErrorMemoryAllocation, "torch.OutOfMemoryError"),
     ALONE(cudaErrorMemoryAllocation, "Out of GPU memory trying to allocate"),
+    ALONE(ncclSystemError, "unhandled system error"),
     ALONE(cudaErrorNoDevice, "No CUDA GPUs are available"),
     ALONE(cudaErrorInitializationError, "CUDA driver initialization failed"),
     ALONE(cudaErrorInsufficientDriver, "The NVIDIA driver on your system is too old"),
