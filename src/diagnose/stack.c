@@ -79,7 +79,7 @@ const struct record_frame *stack_find_model(const GArray *frames) {
     const struct record_frame *all = (const struct record_frame *)frames->data;
     for (unsigned i = 0; i < frames->len && !has_users_file(&all[i]); i++) {
         if (!all[i].python || !MATCHES(all[i].function, "forward") ||
-            MATCHES(all[i].file, "*/torch/*", "<*>"))
+            MATCHES(all[i].file, "*-packages/torch/*", "<*>"))
             continue;
         unsigned first = 0;
         while (g_strcmp0(all[first].file, all[i].file) != 0)

@@ -49,7 +49,7 @@ const char *words_size(report *findings, uint64_t bytes) {
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     double amount = (double)bytes;
     size_t unit = 0;
-    for (; amount >= 1024; unit++)
+    for (; amount >= 1023.5; unit++)
         amount /= 1024;
     return report_string(findings, "%.4g %s", amount, bytes == 1 ? "byte" : units[unit]);
 }

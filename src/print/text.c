@@ -123,6 +123,23 @@ static void add_launch(struct page *page, const char *label, const char *lead,
     add_callers(page, launch);
 }
 
+/* A function that calls itself gets one line. */
+static void add_device_callers(struct page *page, const struct list *callers) {
+    size_t next = 0;
+    for (size_t shown = 0; next < callers->count && shown < MOST_FRAMES; shown++) {
+        const struct place *caller = callers->items[next];
+        size_t first = next++;
+        while (next < callers->count && places_are_equal(caller, callers->items[next]))
+            next++;
+        g_autofree char *where = place_to_text(caller, page->here);
+        g_autofree char *times = g_strdup_printf(", %zu times", next - first);
+        add(page, " =", "%s %s%s", caller->called ? "called from" : "inlined at", where,
+            next - first > 1 ? times : "");
+    }
+    if (next < callers->count)
+        add(page, "  ", "  ... %zu more", callers->count - next);
+}
+
 /* The line of a model says more than that of a kernel which the user has never seen. */
 static const struct place *origin_of(const struct finding *finding) {
     const struct place *model = finding->launch ? finding->launch->model : NULL;
@@ -140,12 +157,7 @@ static void add_origin(struct page *page, const struct finding *finding) {
     } else if (finding->input && finding->line.known) {
         add(page, "-->", "%s:%" PRId64, finding->input, finding->line.value);
     }
-    for (size_t i = 0; i < MIN(finding->inlined_from.count, MOST_FRAMES); i++) {
-        const struct place *caller = finding->inlined_from.items[i];
-        add_place(page, " =", caller->called ? "called from " : "inlined at ", caller);
-    }
-    if (finding->inlined_from.count > MOST_FRAMES)
-        add(page, "  ", "  ... %zu more", finding->inlined_from.count - MOST_FRAMES);
+    add_device_callers(page, &finding->inlined_from);
 }
 
 static void add_kernel_launch(struct page *page, const struct launch *launch) {

@@ -60,6 +60,7 @@ SAME_MEMBER(lane_row, driver_call_depth, Thread, syscallCallDepth);
 SAME_MEMBER(call_row, return_pc, Backtrace, virtualReturnAddress);
 SAME_MEMBER(call_row, level, Backtrace, level);
 
-enum { CUDBG_EXCEPTION_TRAP = 1000 }; /* ours */
+enum { CUDBG_EXCEPTION_TRAP = 1000 };                  /* ours */
+enum { CUDBG_EXCEPTION_LANE_USER_STACK_OVERFLOW = 2 }; /* of older releases */
 #define EXCEPTION(name, number, ...) static_assert(CUDBG_EXCEPTION_##name == (number), #name);
 #include "format/exceptions.def"

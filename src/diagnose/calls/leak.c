@@ -104,7 +104,7 @@ static struct explanation describe(report *findings, const struct site *site) {
     const struct record_frame *frame = site->frame;
     struct place place = {frame->file, frame->line, frame->function};
     return (struct explanation){
-        report_string(findings, "memory leaks: the tensors from %s grow with every step, to %s",
+        report_string(findings, "a leak makes the tensors from %s grow with every step, to %s",
                       words_place(findings, &place), words_size(findings, site->bytes)),
         CAUSE_LEAK,
         site->calls_module

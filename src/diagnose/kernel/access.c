@@ -15,7 +15,7 @@ static const struct {
 } kinds[] = {
     [ACCESS_LOAD] = {"load", "load", "read"},
     [ACCESS_STORE] = {"store", "store", "wrote"},
-    [ACCESS_ATOMIC] = {"atomic", "atomic operation", "atomically updated"},
+    [ACCESS_ATOMIC] = {"atomic", "atomic operation", "wrote"},
 };
 
 static const char *const spaces[] = {[SPACE_GLOBAL] = "global",
@@ -184,17 +184,18 @@ static struct pointer find_nearest(const struct launched *launched, uint64_t add
 }
 
 /* Says where the lane's address lies, or returns NULL. */
-static const char *locate(report *findings, const struct bad_access *bad, const char *origin) {
+static const char *locate(report *findings, const struct bad_access *bad) {
     const struct dump_grid *grid = bad->group->grid;
     uint64_t address = bad->lane->address;
     if (bad->group->access.space == SPACE_SHARED && grid && grid->shared_size &&
         address >= grid->shared_size)
         return report_string(findings, "%s past the end of the block's shared memory",
                              words_size(findings, address - grid->shared_size));
-    if (origin && bad->base.allocation)
-        return report_string(findings, "%s %s", position(findings, address, &bad->base), origin);
-    if (origin || !bad->launched || !is_global(bad->group))
-        return origin ? report_string(findings, "through %s", origin) : NULL;
+    if (bad->base.allocation)
+        return report_string(findings, "%s that %s", position(findings, address, &bad->base),
+                             bad->base.tensor ? "tensor" : "memory");
+    if (bad->origin || !bad->launched || !is_global(bad->group))
+        return NULL;
 
     const record *facts = bad->launched->facts;
     const char *target = pointer_describe(findings, facts, &bad->target, true);
@@ -222,12 +223,12 @@ void access_describe(report *findings, struct finding *finding, const struct bad
     g_string_append_printf(line, " %u-byte %s", decoded->size, kinds[decoded->kind].noun);
     if (decoded->space == SPACE_SHARED || decoded->space == SPACE_LOCAL)
         g_string_append_printf(line, " in %s memory", access->space);
-    const char *where = bad->lane ? locate(findings, bad, name_of_origin) : NULL;
+    const char *where = bad->lane ? locate(findings, bad) : NULL;
+    if (name_of_origin)
+        g_string_append_printf(line, " through %s%s", name_of_origin, bad->lane ? "," : "");
     if (bad->lane)
         g_string_append_printf(line, " at %s%s%s", access->address, where ? ", " : "",
                                where ? where : "");
-    else if (name_of_origin)
-        g_string_append_printf(line, " through %s", name_of_origin);
     if (decoded->from_memory)
         g_string_append(line, "; the pointer was itself loaded from memory");
     report_say(findings, &finding->evidence, "%s", line->str);

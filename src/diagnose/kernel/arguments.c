@@ -59,7 +59,8 @@ static bool is_integer(const struct kernel_value *value) {
 struct argument_notes {
     const struct kernel_value *origin;
     bool is_explained; /* other than by what the arguments point to */
-    unsigned states;   /* a bit for each that a pointer is in */
+    bool shows_numbers;
+    unsigned states; /* a bit for each that a pointer is in */
 };
 
 static struct argument *describe(report *findings, const struct launched *launched,
@@ -80,7 +81,7 @@ static struct argument *describe(report *findings, const struct launched *launch
     argument->brief &= !argument->at_fault;
     if (pointer->state == POINTER_NONE && is_integer(value)) {
         argument->description = words_count(findings, (int64_t)value->bits);
-        argument->brief = !value->name;
+        argument->brief = !value->name || !notes->shows_numbers;
     }
     return argument;
 }
@@ -101,7 +102,8 @@ static void suggest(report *findings, struct finding *finding, const struct argu
 
 const char *arguments_describe(report *findings, struct finding *finding,
                                const struct launched *launched, const struct kernel_value *origin) {
-    struct argument_notes notes = {origin, origin || finding->cause || finding->assertion};
+    struct argument_notes notes = {origin, origin || finding->cause || finding->assertion,
+                                   !(finding->assertion && finding->cause)};
     struct argument *whole = NULL;
     const char *name_of_origin = NULL;
     for (guint i = 0; i < launched->values->len; i++) {

@@ -136,13 +136,12 @@ void assertion_explain(report *findings, struct finding *finding,
     struct failed_assertion failed = {assertion->text, assertion->function,
                                       name_operation(findings, finding, choice),
                                       common_bound(findings, choice)};
-    const char *found = report_string(findings, "%s found `%s` false",
+    const char *found = report_string(findings, "%s failed the assertion `%s`",
                                       words_kernel(findings, finding->kernel), assertion->text);
     struct explanation why = assertions_explain(findings, &failed);
     if (why.summary)
         report_append(findings, &finding->evidence, found);
     else
-        why.summary = report_string(findings, "%s failed the assertion `%s`",
-                                    words_kernel(findings, finding->kernel), assertion->text);
+        why.summary = found;
     explanation_apply(findings, finding, why);
 }

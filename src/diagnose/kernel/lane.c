@@ -56,7 +56,8 @@ const struct lane_address *lane_find_bad(const struct warp_group *group, int sta
         enum verdict verdict = judge(group, lane->address, status, launched, origin);
         if (worst && verdict != ADDRESS_GOOD)
             stand_together &= lane->address / unit == worst->address / unit;
-        if (verdict > worst_verdict) {
+        bool says_more = worst && verdict == ADDRESS_BAD && lane->wrapped && !worst->wrapped;
+        if (verdict > worst_verdict || says_more) {
             worst = lane;
             worst_verdict = verdict;
         }

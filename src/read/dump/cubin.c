@@ -88,8 +88,9 @@ void cubin_add_frames(cubin *self, const struct cubin_function *function, uint64
     unsigned first = frames->len;
     lines_add_frames(open_dwarf(self), address, frames);
     g_array_index(frames, struct dump_frame, first).called = first > 0;
-    g_array_index(frames, struct dump_frame, frames->len - 1).function =
-        source_name(function->symbol);
+    struct dump_frame *outermost = &g_array_index(frames, struct dump_frame, frames->len - 1);
+    outermost->function = source_name(function->symbol);
+    outermost->function_line = lines_of_function(open_dwarf(self), function->start);
 }
 
 char **cubin_parameter_names(cubin *self, const struct cubin_function *kernel) {

@@ -30,6 +30,7 @@ struct dump_frame {
     char *file;     /* NULL without line tables */
     uint64_t file_size;
     int line;
+    int function_line;     /* where a function that is not inlined starts, or 0 */
     char *text, *found_at; /* the line itself and its file, once dump_quote() has found them */
     bool called; /* made a real call to the frame before it, which was otherwise inlined */
 };

@@ -124,3 +124,16 @@ void lines_add_frames(Dwarf *dwarf, uint64_t address, GArray *frames) {
     }
     g_array_append_val(frames, frame);
 }
+
+int lines_of_function(Dwarf *dwarf, uint64_t start) {
+    struct line_row row = {0};
+    Dwarf_Addr address = 0;
+    int line = 0;
+    if (!find_row(dwarf, start, &row))
+        return 0;
+    for (size_t i = row.index + 1; i-- > row.sequence;)
+        if (dwarf_lineaddr(dwarf_onesrcline(row.table, i), &address) != 0 || address != start ||
+            dwarf_lineno(dwarf_onesrcline(row.table, i), &line) != 0)
+            break;
+    return line;
+}

@@ -11,4 +11,7 @@
  * one with no name for the function that holds them. `dwarf` may be NULL. */
 void lines_add_frames(Dwarf *dwarf, uint64_t address, GArray *frames);
 
+/* Returns the line of a function's first instruction, which is that of its name, or 0. */
+int lines_of_function(Dwarf *dwarf, uint64_t start);
+
 #endif

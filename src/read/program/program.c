@@ -56,7 +56,10 @@ static void read_launch(record *facts, const struct record_launch *launch,
     const char *text = NULL;
     for (guint i = 0; frames && i < frames->len; i++) {
         struct dump_frame *frame = &g_array_index(frames, struct dump_frame, i);
-        text = frame->file && !frame->text ? program_find_text(&kernel, frame) : NULL;
+        text = frame->file && !frame->text
+                   ? program_find_text(&kernel, frame,
+                                       &g_array_index(frames, struct dump_frame, frames->len - 1))
+                   : NULL;
         kernel.file = frame->text ? frame->found_at : frame->file;
     }
     if (launch->argument_count > 0 && !is_known(facts, launch))

@@ -26,6 +26,7 @@ void program_read_operations(const struct program_kernel *kernel);
 
 /* Returns the text that NVRTC compiled for a frame, or NULL, and quotes it in the frame. If it is a
  * string in a Python file that launched the kernel, the frame moves there. */
-const char *program_find_text(const struct program_kernel *kernel, struct dump_frame *frame);
+const char *program_find_text(const struct program_kernel *kernel, struct dump_frame *frame,
+                              const struct dump_frame *outermost);
 
 #endif

@@ -26,24 +26,6 @@ static const char *find_recorded(const struct program_kernel *kernel,
     return found;
 }
 
-/* CuPy compiles a kernel only the first time that a program runs. The line tables then still give
- * the size of its text, which singles out a string. Returns its start, or NULL. */
-static const char *find_string(const char *python, const char *name, size_t size) {
-    static const char *const quotes[] = {"'''", "\"\"\""};
-    const char *found = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(quotes); i++) {
-        for (const char *at = python; (at = strstr(at, quotes[i]));) {
-            at += strlen(quotes[i]);
-            if (strstr(at, quotes[i]) != at + size || !g_strstr_len(at, (gssize)size, name))
-                continue;
-            if (found)
-                return NULL;
-            found = at;
-        }
-    }
-    return found;
-}
-
 static int count_lines(const char *start, const char *end) {
     int count = 0;
     for (const char *at = start; at < end; at++)
@@ -51,29 +33,57 @@ static int count_lines(const char *start, const char *end) {
     return count;
 }
 
+/* Tells whether a string defines the kernel on that line, and is no template for the real text. */
+static bool defines(const char *string, const char *name, int line) {
+    g_autofree char *text = source_line_of(string, line);
+    g_autofree char *call = g_strconcat(name, "(", NULL);
+    return text && strstr(text, call) && strstr(string, "__global__") &&
+           !g_regex_match_simple("\\$[{\\w]|%\\(|\\{\\{", string, G_REGEX_RAW, 0);
+}
+
+/* CuPy compiles a kernel only the first time that a program runs. Returns a new string with the one
+ * in a Python file that has the kernel where its line tables do, or NULL. */
+static char *find_string(const char *python, const char *name, int line) {
+    g_autoptr(GRegex) pattern =
+        g_regex_new("('''|\"\"\")(.*?)\\1", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *found = NULL;
+    for (g_regex_match(pattern, python, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *string = g_match_info_fetch(match, 2);
+        if (!defines(string, name, line))
+            continue;
+        if (found)
+            return NULL;
+        found = g_steal_pointer(&string);
+    }
+    return g_steal_pointer(&found);
+}
+
 /* Moves the frame to a Python file if that has the text, and returns the text or NULL. */
 static const char *move_to(const struct program_kernel *kernel, struct dump_frame *frame,
-                           const char *path, const char *text) {
-    size_t size = text ? strlen(text) : frame->file_size;
-    g_autofree char *python = size > 0 ? source_load(path, NULL) : NULL;
-    const char *start = !python ? NULL
-                        : text  ? strstr(python, text)
-                                : find_string(python, kernel->name, size);
-    if (!start || frame->line > count_lines(start, start + size) + 1)
+                           const char *path, const char *text, int kernel_line) {
+    g_autofree char *python = source_load(path, NULL);
+    if (python && !text && kernel_line > 0)
+        text = arena_adopt(kernel->facts->memory, find_string(python, kernel->name, kernel_line));
+    const char *start = python && text ? strstr(python, text) : NULL;
+    if (!start || frame->line > count_lines(start, start + strlen(text)) + 1)
         return NULL;
     frame->line += count_lines(python, start);
     frame->text = source_line_of(python, frame->line);
     frame->found_at = g_strdup(path);
-    return arena_adopt(kernel->facts->memory, g_strndup(start, size));
+    return text;
 }
 
-const char *program_find_text(const struct program_kernel *kernel, struct dump_frame *frame) {
+const char *program_find_text(const struct program_kernel *kernel, struct dump_frame *frame,
+                              const struct dump_frame *outermost) {
     const char *text = find_recorded(kernel, frame);
+    int kernel_line = g_strcmp0(frame->file, outermost->file) == 0 ? outermost->function_line : 0;
     const GArray *stack = record_stack(kernel->facts, kernel->launch->stack);
     for (guint i = 0; i < stack->len; i++) {
         const struct record_frame *caller = &g_array_index(stack, struct record_frame, i);
         const char *moved = caller->python && caller->file && !source_is_installed(caller->file)
-                                ? move_to(kernel, frame, caller->file, text)
+                                ? move_to(kernel, frame, caller->file, text, kernel_line)
                                 : NULL;
         if (moved)
             return moved;
