@@ -121,6 +121,15 @@ static const struct {
     {"nll_loss_forward_reduce_cuda_kernel_2d", "< n_classes",        10, 8},
     {"nll_loss2d_forward_kernel",              "< n_classes",        9,  5},
 };
+
+static const struct {
+    const char *text, *kernel;
+} in_lambdas[] = {
+    {"idx_dim < index_size", "_scatter_gather_elementwise_kernel"},
+    {"index < sizes[i]",     "index_elementwise_kernel"},
+    {"input_val >= zero",    "binary_cross_entropy"},
+    {"target_val >= zero",   "binary_cross_entropy"},
+};
 /* clang-format on */
 
 static bool matches(const char *pattern, const char *text) {
@@ -168,6 +177,13 @@ struct explanation assertions_explain(report *findings, const struct failed_asse
         return (struct explanation){row->plain.summary, row->cause, row->plain.fix};
     return (struct explanation){with_bound(findings, row->with_bound.summary, bound.value),
                                 row->cause, with_bound(findings, row->with_bound.fix, bound.value)};
+}
+
+const char *assertions_kernel(const char *text) {
+    for (size_t i = 0; i < G_N_ELEMENTS(in_lambdas); i++)
+        if (strstr(text, in_lambdas[i].text))
+            return in_lambdas[i].kernel;
+    return NULL;
 }
 
 int assertions_bound_argument(const char *text, const char *kernel, size_t count) {

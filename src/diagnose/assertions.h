@@ -13,6 +13,10 @@ struct failed_assertion {
 
 struct explanation assertions_explain(report *findings, const struct failed_assertion *failed);
 
+/* Returns part of the name of the kernel that has an assertion, if the driver's line names only a
+ * lambda in it. Otherwise returns NULL. */
+const char *assertions_kernel(const char *text);
+
 /* Returns which of a kernel's `count` arguments is the bound that its assertion checks, or -1. */
 int assertions_bound_argument(const char *text, const char *kernel, size_t count);
 

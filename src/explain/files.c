@@ -75,17 +75,17 @@ static void explain_number(report *findings, const input *file, cure_library onl
 }
 
 /* A file, or each of the files in an archive. */
-struct operand {
+struct named_file {
     const struct explainer *explainer;
     const char *path;
     bool in_folder;
 };
 
-static const char *name_of(const struct operand *operand) {
+static const char *name_of(const struct named_file *operand) {
     return strcmp(operand->path, "-") == 0 ? "(standard input)" : operand->path;
 }
 
-static bool explain_input(const struct operand *operand, input *file, const char *name,
+static bool explain_input(const struct named_file *operand, input *file, const char *name,
                           GError **error) {
     const struct explainer *self = operand->explainer;
     switch (input_kind_of(file)) {
@@ -108,7 +108,7 @@ static bool explain_input(const struct operand *operand, input *file, const char
 
 /* In a folder or an archive, a program is just passed over. */
 static bool explain_member(input *file, const char *member, void *data, GError **error) {
-    const struct operand *operand = data;
+    const struct named_file *operand = data;
     report *findings = operand->explainer->findings;
     size_t first = findings->findings.count;
     g_autofree char *name = g_build_filename(name_of(operand), member, NULL);
@@ -134,7 +134,7 @@ static bool has_record(const char *path) {
 }
 
 static bool explain_file(const struct explainer *self, const char *path, bool in_folder) {
-    struct operand operand = {self, path, in_folder};
+    struct named_file operand = {self, path, in_folder};
     g_autoptr(GError) error = NULL;
     bool read = has_record(path) ? explain_dump_and_record(self->findings, path, &error)
                                  : unpack_visit(path, explain_member, &operand, &error);

@@ -210,7 +210,8 @@ static void add_candidates(struct page *page, const struct list *candidates) {
     for (size_t i = 0; i < MIN(candidates->count, MOST_CANDIDATES); i++) {
         const struct launch *launch = candidates->items[i];
         g_autofree char *kernel = place_shorten_name(launch->kernel ? launch->kernel : "?");
-        g_autofree char *where = place_to_text(&launch->place, page->here);
+        g_autofree char *where =
+            place_to_text(launch->model ? launch->model : &launch->place, page->here);
         g_autofree char *replay =
             launch->replay ? place_to_text(&launch->replay->place, page->here) : NULL;
         g_autoptr(GString) more = g_string_new(NULL);

@@ -118,15 +118,16 @@ def build(nvcc, folder):
 
 
 def take_dump(cure, folder, name):
-    """Runs a kernel, and leaves NAME.core and NAME.txt in the folder. NAME may end in -G."""
+    """Runs a kernel, and leaves NAME.core, .record and .txt in the folder. NAME may end in -G."""
     kernel = name.removesuffix("-G")
     program = folder / ("kernels" if kernel == name else "kernels-G")
     options = ["--report", folder / name, *(["--hang", "2"] if name.startswith("barrier") else [])]
     command = [*cure, "run", *options, "--", program, kernel]
     printed = subprocess.run(command, capture_output=True, timeout=120).stdout
     (folder / f"{name}.txt").write_bytes(printed)
-    (core,) = (folder / name).glob("*.core")
-    core.rename(folder / f"{name}.core")
+    for suffix in (".core", ".record"):
+        (path,) = (folder / name).glob(f"*{suffix}")
+        path.rename(folder / f"{name}{suffix}")
 
 
 def sanitize(folder):
@@ -146,7 +147,7 @@ def pack(folder, archive):
     for core in folder.glob("*.core"):
         core.write_bytes(dumpfile.make_fixture(core.read_bytes(), SOURCE.name, registers=True))
     with tarfile.open(archive, "w:xz", preset=9) as out:
-        for pattern in ("*.cu", "*.txt", "*.core"):
+        for pattern in ("*.cu", "*.txt", "*.core", "*.record"):
             for path in sorted(folder.glob(pattern)):
                 out.add(path, path.name, filter=anonymous)
 

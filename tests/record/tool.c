@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "read/record/record.h"
+#include "read/process/process.h"
 
 static bool print_progress(const char *path, GError **error) {
     struct record_progress progress;
@@ -18,10 +18,13 @@ static bool print_progress(const char *path, GError **error) {
 }
 
 static bool keep(const char *path, const char *copy, GError **error) {
-    g_autoptr(record) facts = record_open(path, error);
-    if (facts)
-        record_resolve(facts);
-    return facts && record_keep(facts, copy, error);
+    g_auto(process_evidence) evidence = {0};
+    g_autofree char *dump_path = process_file_beside(path, DUMP_SUFFIX);
+    process_set_record(&evidence, record_open(path, error));
+    if (dump_path)
+        process_read_dump(&evidence, dump_path);
+    process_resolve(&evidence);
+    return evidence.record && record_keep(evidence.record, copy, error);
 }
 
 int main(int argc, char **argv) {

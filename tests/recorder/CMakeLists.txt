@@ -19,6 +19,12 @@ target_link_libraries(recorder-scenes PRIVATE recorder_stand_in)
 set_target_properties(recorder-scenes PROPERTIES ENABLE_EXPORTS ON)
 add_library(recorder-plugin MODULE plugin.c)
 target_link_libraries(recorder-plugin PRIVATE recorder_stand_in)
+add_library(c10 SHARED stand_in_c10.c)
+set_target_properties(c10 PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/recorder)
+add_library(recorder-framework MODULE framework.c)
+target_link_libraries(recorder-framework PRIVATE c10)
+add_library(cublas-stand-in MODULE stand_in_cublas.c)
 add_executable(recorder-opener opener.c)
 
 cure_add_test(test_recorder_map SOURCES test_map.c ${PROJECT_SOURCE_DIR}/src/recorder/core/map.c)

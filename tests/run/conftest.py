@@ -1,12 +1,17 @@
 import fcntl
 import importlib.util
+import json
+import lzma
 import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from answers import FAULTS
+
+KEPT = Path(__file__).parent / "kept"
 
 
 @pytest.fixture
@@ -42,7 +47,7 @@ def compiled(nvcc, tmp_path_factory):
 
     def program(name, *flags):
         source = FAULTS / f"{name}.cu"
-        path = folder / "".join([name, *flags, f".{source.stat().st_mtime_ns}"])
+        path = folder / "".join([source.stem, *flags, f".{source.stat().st_mtime_ns}"])
         with open(f"{path}.lock", "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not path.exists():
@@ -70,3 +75,27 @@ def python(need):
         return [sys.executable, FAULTS / file, *arguments]
 
     return command
+
+
+@pytest.fixture
+def restore(tmp_path):
+    """Unpacks a case into a folder, after `edit` has changed its record."""
+
+    def unpack(name, edit=lambda record: None, dump=True):
+        record = json.loads(lzma.decompress((KEPT / f"{name}.record.xz").read_bytes()))
+        edit(record)
+        (tmp_path / "gpu.record").write_text(json.dumps(record, separators=(",", ":")))
+        if dump and (core := KEPT / f"{name}.core.xz").exists():
+            (tmp_path / "gpu.core").write_bytes(lzma.decompress(core.read_bytes()))
+        return tmp_path
+
+    return unpack
+
+
+@pytest.fixture
+def diagnose(cure, restore):
+    def only_finding(*arguments, **options):
+        (finding,) = cure.findings("explain", restore(*arguments, **options))
+        return finding
+
+    return only_finding

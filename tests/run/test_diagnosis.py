@@ -1,6 +1,5 @@
-"""What is concluded from records and dumps that `cure run --report` kept on an H100."""
+"""What is concluded from records and dumps that `cure run --report` kept on an H100 or H200."""
 
-import json
 import lzma
 import os
 from pathlib import Path
@@ -10,30 +9,6 @@ from answers import answers, place
 
 KEPT = Path(__file__).parent / "kept"
 NAMES = sorted(path.name.removesuffix(".record.xz") for path in KEPT.glob("*.record.xz"))
-
-
-@pytest.fixture
-def restore(tmp_path):
-    """Unpacks a case into a folder, after `edit` has changed its record."""
-
-    def unpack(name, edit=lambda record: None, dump=True):
-        record = json.loads(lzma.decompress((KEPT / f"{name}.record.xz").read_bytes()))
-        edit(record)
-        (tmp_path / "gpu.record").write_text(json.dumps(record, separators=(",", ":")))
-        if dump and (core := KEPT / f"{name}.core.xz").exists():
-            (tmp_path / "gpu.core").write_bytes(lzma.decompress(core.read_bytes()))
-        return tmp_path
-
-    return unpack
-
-
-@pytest.fixture
-def diagnose(cure, restore):
-    def only_finding(*arguments, **options):
-        (finding,) = cure.findings("explain", restore(*arguments, **options))
-        return finding
-
-    return only_finding
 
 
 @pytest.mark.parametrize("name", NAMES)

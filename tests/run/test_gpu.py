@@ -27,17 +27,17 @@ def command_of(compiled, python):
 
 
 ADDITIONS = {
-    "wild_index": ["live 4 KiB allocation", "live 8 KiB allocation", "check the indices"],
+    "wild_index": ["load through argument 1 (`table`)", "live 4 KiB allocation", "check the index"],
     "wild_index-no-lines": ["at offset 0x", "-lineinfo"],
-    "after_free": ["argument 0 is a 64 MiB allocation made at", "faults.cu:51", "faults.cu:52"],
-    "host_pointer": ["argument 0 is host memory that the GPU cannot reach"],
-    "misaligned": ["argument 0 is 2 bytes into a 4 KiB allocation"],
-    "shared_overrun": ["outside the block's shared memory"],
+    "after_free": ["is a 64 MiB allocation made at", "faults.cu:51", "faults.cu:52"],
+    "host_pointer": ["is host memory that the GPU cannot reach"],
+    "misaligned": ["is 2 bytes into a 4 KiB allocation"],
+    "shared_overrun": ["outside its block's shared memory"],
     "assertion": ["< classes"],
     "graph": ["faults.cu:73"],
     "unchecked_launch": ["2048 threads", "1024"],
     "long_copy": ["8192", "4096"],
-    "embedding": ["srcIndex < srcSelectDimSize"],
+    "embedding": ["srcIndex < srcSelectDimSize", "an embedding table of 100 rows"],
 }
 
 

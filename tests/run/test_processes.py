@@ -130,7 +130,9 @@ def test_a_process_that_is_stopped_is_no_hang(cure, scene):
 
 def test_processes_that_have_ended_well_take_no_room(cure, scene, build):
     script = f"for i in $(seq 300); do {line(scene('basic'))}; done; "
-    script += "for i in $(seq 99); do [ $(ls $CURE_WATCH_FOLDER | wc -l) -lt 2 ] || sleep 0.1; done; "
+    script += (
+        "for i in $(seq 99); do [ $(ls $CURE_WATCH_FOLDER | wc -l) -lt 2 ] || sleep 0.1; done; "
+    )
     script += "du -sk $CURE_WATCH_FOLDER; grep VmHWM /proc/$PPID/status"
     disk, _, _, memory, _ = cure("run", "--", "sh", "-c", script).stdout.split()
     assert int(disk) < 2 << 10

@@ -11,11 +11,11 @@
 #define NEAR ((uint64_t)4 << 30)
 
 static const struct {
-    const char *name, *noun, *verb;
+    const char *name, *noun, *verb, *preposition;
 } kinds[] = {
-    [ACCESS_LOAD] = {"load", "load", "read"},
-    [ACCESS_STORE] = {"store", "store", "wrote"},
-    [ACCESS_ATOMIC] = {"atomic", "atomic operation", "wrote"},
+    [ACCESS_LOAD] = {"load", "load", "read", "from"},
+    [ACCESS_STORE] = {"store", "store", "wrote", "to"},
+    [ACCESS_ATOMIC] = {"atomic", "atomic operation", "wrote", "to"},
 };
 
 static const char *const spaces[] = {[SPACE_GLOBAL] = "global",
@@ -106,6 +106,9 @@ static struct explanation explain_pointer(report *findings, const struct bad_acc
     bool was_freed = pointer->state == POINTER_FREED || pointer->state == POINTER_CACHED;
     bool is_stale = was_freed && bad->launched && bad->launched->candidate->run->replay;
     const char *memory = pointer->tensor ? "a tensor" : "memory";
+    if (pointer->state < POINTER_NULL)
+        action =
+            report_string(findings, "%s %s", action, kinds[bad->group->access.kind].preposition);
     return (struct explanation){
         is_stale
             ? report_string(findings, "a graph uses %s that was freed after its capture", memory)

@@ -19,14 +19,16 @@ static bool may_be_padding(const struct kernel_value *value) {
     return value->is_member && value->form == VALUE_UNTYPED;
 }
 
-bool arguments_explain(const record *facts, const struct candidate *candidate, int status) {
+bool arguments_explain(const record *facts, const struct candidate *candidate,
+                       const struct dump_access *access, int status) {
     g_autoptr(GPtrArray) memory = arena_new();
     g_autoptr(GArray) values = values_list(memory, facts, candidate->kernel);
     struct launched launched = {facts, candidate, values, status};
     for (guint i = 0; i < values->len; i++) {
         const struct kernel_value *value = &g_array_index(values, struct kernel_value, i);
-        enum pointer_state state =
-            may_be_padding(value) ? POINTER_NONE : inspect(&launched, value, false).state;
+        bool is_used =
+            access->has_origin ? value->offset == access->origin : !may_be_padding(value);
+        enum pointer_state state = is_used ? inspect(&launched, value, false).state : POINTER_NONE;
         /* Healthy kernels too get null for what is optional, and the end of an array. */
         if (state != POINTER_NULL && state != POINTER_WILD && pointer_explains(state, status))
             return true;

@@ -13,8 +13,10 @@ struct launched {
     int status;     /* the runtime's */
 };
 
-/* Tells whether a launch was given a pointer that would explain that status of the runtime. */
-bool arguments_explain(const record *facts, const struct candidate *candidate, int status);
+/* Tells whether a launch was given a pointer that would explain that access, and that status of the
+ * runtime. */
+bool arguments_explain(const record *facts, const struct candidate *candidate,
+                       const struct dump_access *access, int status);
 
 /* Returns the value that an access's address was computed from, or NULL if that is not proved. */
 const struct kernel_value *arguments_find_origin(const struct launched *launched,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "diagnose/assertions.h"
 #include "read/demangle.h"
 
 /* What is known of the launch that went wrong. */
@@ -48,6 +49,9 @@ static bool can_have_grid_id(const struct candidate *candidate, struct known_lau
 
 static bool is_asserting_function(const struct candidate *candidate, struct known_launch wanted) {
     const char *kernel = candidate->kernel->kernel;
+    const char *around_lambda = assertions_kernel(wanted.assertion->text);
+    if (kernel && around_lambda && strstr(kernel, around_lambda))
+        return true;
     g_autofree char *launched = kernel ? demangle_bare_name(kernel) : NULL;
     g_autofree char *failed = demangle_bare_name(wanted.assertion->function);
     return g_strcmp0(launched, failed) == 0;

@@ -39,11 +39,12 @@ static struct launch *launch_of(report *findings, const record *facts,
 }
 
 /* Returns the first candidate with a pointer that explains the fault, if there is one. */
-static const struct candidate *first_with_bad_pointer(const record *facts, const GArray *candidates,
+static const struct candidate *first_with_bad_pointer(const struct launch_choice *choice,
                                                       int status) {
+    const GArray *candidates = choice->candidates;
     for (unsigned i = 0; i < MIN(candidates->len, MOST_INSPECTED); i++) {
         const struct candidate *candidate = &g_array_index(candidates, struct candidate, i);
-        if (arguments_explain(facts, candidate, status))
+        if (arguments_explain(choice->facts, candidate, &choice->group->access, status))
             return candidate;
     }
     return NULL;
@@ -117,7 +118,7 @@ struct launch_choice launch_choose(const record *facts, const struct warp_group 
     if (choice.is_among && choice.candidates->len == 1)
         choice.only = &g_array_index(choice.candidates, struct candidate, 0);
     else if (choice.is_among && matched)
-        choice.only = first_with_bad_pointer(facts, choice.candidates, status);
+        choice.only = first_with_bad_pointer(&choice, status);
     return choice;
 }
 

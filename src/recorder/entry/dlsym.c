@@ -117,8 +117,10 @@ static void *tool_dlsym(void *handle, const char *name) {
 
 static void *nvrtc_dlsym(void *handle, const char *name) {
     void *address = next_dlsym()(handle, name);
-    address = address ? nvrtc_replace(address, __builtin_return_address(0)) : NULL;
-    return address || handle != RTLD_DEFAULT ? address : symbol_after_us(name);
+    if (!address)
+        return NULL;
+    address = nvrtc_replace(address, __builtin_return_address(0));
+    return address ? address : symbol_after_us(name); /* which fails as it would have */
 }
 
 /* A program that loads Python late imports an extension before Python can launch anything. */
