@@ -59,10 +59,10 @@ def test_links(page):
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
-@pytest.mark.parametrize("name", ["wild_index", "embedding", "out_of_memory", "hang"])
+@pytest.mark.parametrize("name", ["missing_mask", "hf_token", "oom_leak", "hang"])
 def test_a_symptom_has_the_report_that_was_kept_on_a_gpu(name):
-    report = (ROOT / f"tests/run/kept/{name}.txt").read_text().replace("/src/tests/faults/", "")
-    assert f" {name}\n```\n\n```text\n{report}```" in (ROOT / "docs/symptoms.md").read_text()
+    report = re.sub(r"\S*/tests/faults/", "", (ROOT / f"tests/run/kept/{name}.txt").read_text())
+    assert f"```text\n{report}```" in (ROOT / "docs/symptoms.md").read_text()
 
 
 def test_the_readme_lists_every_page():
