@@ -110,7 +110,7 @@ const char *arguments_describe(report *findings, struct finding *finding,
     const char *name_of_origin = NULL;
     for (guint i = 0; i < launched->values->len; i++) {
         const struct kernel_value *value = &g_array_index(launched->values, struct kernel_value, i);
-        struct pointer pointer = inspect(launched, value, value == origin);
+        struct pointer pointer = inspect(launched, value, origin && value == origin);
         if (!is_worth_listing(value, &pointer, &notes))
             continue;
         struct argument *argument = describe(findings, launched, value, &pointer, &notes);

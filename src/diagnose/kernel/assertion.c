@@ -121,10 +121,10 @@ static bool is_of_this_grid(const report *findings, const struct finding *findin
     for (size_t i = 0; i < findings->findings.count; i++)
         count += !report_finding(findings, i)->process &&
                  report_finding(findings, i)->value.value == cudaErrorAssert;
-    bool is_same_line = finding->source && finding->source->line == assertion->line;
-    return finding->value.value == cudaErrorAssert &&
-           (is_same_line || (!finding->source && count == 1) ||
-            (!finding->source && finding->kernel && strstr(finding->kernel, failed)));
+    if (finding->value.value != cudaErrorAssert || count == 1)
+        return finding->value.value == cudaErrorAssert;
+    return finding->source ? finding->source->line == assertion->line
+                           : finding->kernel && strstr(finding->kernel, failed);
 }
 
 void assertion_explain(report *findings, struct finding *finding,

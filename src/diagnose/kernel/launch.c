@@ -4,7 +4,7 @@
 #include "diagnose/stack.h"
 #include "diagnose/words.h"
 
-enum { MOST_LISTED = 200, MOST_INSPECTED = 16384 };
+enum { MOST_LISTED = 200, MOST_INSPECTED = 4096 };
 
 /* Candidates that are alike. */
 struct candidate_group {

@@ -93,13 +93,14 @@ void program_read_triton(const struct program_kernel *kernel) {
     glob_t paths = {0};
     find_versions(kernel, &paths);
     for (size_t i = 0; i < paths.gl_pathc; i++) {
-        g_autofree char *signature = signature_in(kernel, paths.gl_pathv[i]);
-        g_autofree struct record_parameter *found = g_new0(struct record_parameter, count);
-        if (!signature || !read_signature(kernel, signature, found))
-            continue;
-        for (size_t j = 0; j < count; j++)
+        char *signature = signature_in(kernel, paths.gl_pathv[i]);
+        struct record_parameter *found = g_new0(struct record_parameter, count);
+        bool fits = signature && read_signature(kernel, signature, found);
+        for (size_t j = 0; fits && j < count; j++)
             keep_what_agrees(&kernel->parameters[j], &found[j], fitting == 0);
-        fitting++;
+        fitting += fits;
+        g_free(found);
+        g_free(signature);
     }
     globfree(&paths);
 }

@@ -63,10 +63,12 @@ static struct {
 
 /* Stops at the first that is absent, which is at once in a process without PyTorch. */
 static void find_from(enum torch_function first, const void *caller) {
-    for (enum torch_function i = first; i < TORCH_COUNT && !functions[i].address; i++)
-        if (!(functions[i].address =
-                  symbol_anywhere(functions[i].library, functions[i].name, caller)))
+    for (enum torch_function i = first; i < TORCH_COUNT && functions[i].address == NULL; i++) {
+        void *address = symbol_anywhere(functions[i].library, functions[i].name, caller);
+        if (!address)
             return;
+        functions[i].address = address;
+    }
 }
 
 void pytorch_find(void) {
