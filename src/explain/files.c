@@ -154,7 +154,7 @@ static bool is_covered(const char *path) {
 /* A link to a folder could lead in a circle, and a hidden one is a tool's own, as .git is. */
 static bool is_subfolder(const char *path) {
     return g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
-           strrchr(path, '/')[1] != '.';
+           strrchr(path, '/')[1] != '.' && !g_str_has_suffix(path, "/" EARLIER_FOLDER);
 }
 
 /* Adds its subfolders to `folders`. */

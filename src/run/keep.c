@@ -37,7 +37,7 @@ static bool move_aside(const char *folder, const GPtrArray *reports, GError **er
     static const char *const suffixes[] = {RECORD_SUFFIX, DUMP_SUFFIX, REPORT_SUFFIX};
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *time = g_date_time_format(now, "%Y-%m-%d_%H.%M.%S.%f");
-    g_autofree char *aside = g_build_filename(folder, "earlier", time, NULL);
+    g_autofree char *aside = g_build_filename(folder, EARLIER_FOLDER, time, NULL);
     if (g_mkdir_with_parents(aside, PRIVATE_FOLDER) != 0)
         return input_fail_with_errno(error);
 

@@ -49,8 +49,10 @@ def test_the_runtime_exports_only_the_api(symbols, library):
 
 def test_the_recorder_exports_only_its_hooks(symbols):
     names = symbols("cure/libcure-watch.so")
-    of_libc = {"dlclose", "dlsym", "exit", "_exit", "poll", "vfprintf"}
-    assert {name for name in names if not re.match("cu[A-Z]", name)} == of_libc
+    of_libc = {"dlclose", "dlsym", "exit", "_exit", "poll", "vfprintf", "printf", "fwrite"}
+    of_pytorch = {name for name in names if re.match("_ZN(3c10|2at|5torch)", name)}
+    others = {name for name in names if not re.match("cu[A-Z]", name)} - of_pytorch
+    assert (others, len(of_pytorch)) == ({*of_libc, "nvrtcCreateProgram"}, 4)
 
 
 @pytest.mark.parametrize("library", ["libcure.so.0", *RUNTIMES])

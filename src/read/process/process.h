@@ -8,6 +8,9 @@
 #define DUMP_SUFFIX ".core"
 #define REPORT_SUFFIX ".json"
 
+/* The subfolder to which `cure run --report` moves the files of earlier runs. */
+#define EARLIER_FOLDER "earlier"
+
 /* Any pointer may be NULL. */
 typedef struct process_evidence {
     record *record;
