@@ -16,6 +16,7 @@ static reasoner *const reasoners[REASON_COUNT] = {
     [REASON_MEMORY_SHARE] = reason_memory_share,
     [REASON_MMU_FAULT] = reason_mmu_fault,
     [REASON_PTX_VERSION] = reason_ptx_version,
+    [REASON_REFUSED_GPU] = reason_refused_gpu,
     [REASON_SHORTAGE] = reason_shortage,
 };
 

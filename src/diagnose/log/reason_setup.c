@@ -133,6 +133,17 @@ struct conclusion reason_architecture(const struct premises *given) {
                                                           : (struct conclusion){0};
 }
 
+/* A library that lists the GPUs it knows calls a newer one too old. */
+struct conclusion reason_refused_gpu(const struct premises *given) {
+    const char *newer = premise(given, "newer");
+    if (!newer)
+        return (struct conclusion){0};
+    return (struct conclusion){
+        {report_string(given->findings, "this release of the library is older than the GPU (%s)",
+                       newer),
+         CAUSE_GPU_TOO_NEW, "upgrade the library, or use sdpa or eager attention"}};
+}
+
 /* Targets with a suffix came later than the GPUs that first had them. */
 static int first_toolkit_for(const cure_architecture *gpu, const char *target) {
     enum { FIRST_WITH_A = 12000, FIRST_WITH_F = 12090 };

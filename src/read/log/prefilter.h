@@ -1,4 +1,4 @@
-/* Searches for a hundred stems at once, in any letter case, sixteen bytes at a time.
+/* Searches for some hundred stems at once, in any letter case, sixteen bytes at a time.
  *
  * The stems are dealt into sixteen buckets, a bit each. For each of a stem's first letters, a table
  * gives the buckets that have that letter there, and one vector instruction looks up sixteen bytes
@@ -13,7 +13,7 @@ enum {
     PREFILTER_DEPTH = 4,
     PREFILTER_CLASSES = 32,
     PREFILTER_BUCKETS = 16,
-    PREFILTER_MOST_STEMS = 160,
+    PREFILTER_MOST_STEMS = 224,
     PREFILTER_OVERREAD = 32, /* bytes past the end of a text that must be readable */
 };
 

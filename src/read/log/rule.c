@@ -25,11 +25,23 @@ const struct log_rule rules[] = {
 
 #include "read/log/rules/frameworks.def"
 
+#include "read/log/rules/tensors.def"
+
+#include "read/log/rules/packages.def"
+
+#include "read/log/rules/engines.def"
+
 #include "read/log/rules/building.def"
+
+#include "read/log/rules/source.def"
 
 #include "read/log/rules/libraries.def"
 
 #include "read/log/rules/machine.def"
+
+#include "read/log/rules/module.def"
+
+#include "read/log/rules/tools.def"
 
 #include "read/log/rules/nccl.def"
     {0},
