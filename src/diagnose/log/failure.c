@@ -98,12 +98,28 @@ static bool belongs(const struct failure *self, const struct log_event *event) {
     return explains_event || failure_is_explained_by(self, event->rule);
 }
 
+/* "The call failed", straight after a status, adds nothing to it. */
+static bool only_repeats_status(const GPtrArray *failures, guint first,
+                                const struct log_event *event) {
+    enum { STRAIGHT_AFTER = 2 };
+    for (guint i = first; event->rule->last_resort && i < failures->len; i++) {
+        const struct log_event *coded = ((const struct failure *)failures->pdata[i])->coded;
+        if (coded && severity_of(coded) == SEVERITY_ERROR && coded->rank == event->rank &&
+            coded->line < event->line && event->line - coded->line <= STRAIGHT_AFTER)
+            return true;
+    }
+    return false;
+}
+
 static void place_message(GPtrArray *failures, guint first, const log_facts *log,
                           const struct log_event *event) {
     guint i = first;
     while (i < failures->len && !belongs(failures->pdata[i], event))
         i++;
-    add_event(i < failures->len ? failures->pdata[i] : add_failure(failures, log), event);
+    if (i < failures->len)
+        add_event(failures->pdata[i], event);
+    else if (!only_repeats_status(failures, first, event))
+        add_event(add_failure(failures, log), event);
 }
 
 static void place_clue(GPtrArray *failures, guint first, const struct log_event *clue) {

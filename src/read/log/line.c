@@ -184,6 +184,11 @@ static bool is_label(const struct word *word) {
            (word_is_edge(before) && gap_holds(after, " | "));
 }
 
+/* cuDNN's front end, CUDNN_FE, has numbers of its own. */
+static bool is_front_end(const struct word *word) {
+    return (word->roles & ROLE_SUBJECT) && text_ends_with(word->start, word->end, "_fe");
+}
+
 /* "CUDA driver is a stub library" is the runtime's message too, so its words name neither API. */
 static void mask_messages(struct line *self) {
     for (const struct span *span = self->spans; span < self->spans + self->span_count; span++) {
@@ -221,7 +226,7 @@ void line_parse(struct line *self, const struct lexicon *lexicon, const char *st
         }
     }
     for (struct word *word = self->words + 1; !word_is_edge(word); word++) {
-        if (is_setting(word) || is_label(word))
+        if (is_setting(word) || is_label(word) || is_front_end(word))
             word->roles &= ~(ROLE_SUBJECT | ROLE_VAGUE);
         self->roles |= word->roles;
     }

@@ -11,6 +11,7 @@ const struct status_wording wordings[] = {
     /* Variants of NVIDIA's messages */
 
     ALONE(cudaErrorNoDevice, "no CUDA-capable device is available"),
+    ALONE(cudaErrorNoDevice, "No CUDA-capable device found"),
     ALONE(cudaErrorSetOnActiveProcess,
           "setting the device when a process is active is not allowed"),
     ALONE(cudaErrorCudartUnloading, "unload of CUDA runtime failed"),
@@ -29,6 +30,7 @@ const struct status_wording wordings[] = {
     ALONE(cudaErrorMemoryAllocation, "cupy.cuda.memory.OutOfMemoryError"),
     ALONE(cudaErrorMemoryAllocation, "torch.OutOfMemoryError"),
     ALONE(cudaErrorMemoryAllocation, "Out of GPU memory trying to allocate"),
+    ALONE(cudaErrorMemoryAllocation, "Out of memory error on GPU"),
     ALONE(ncclSystemError, "unhandled system error"),
     ALONE(cudaErrorNoDevice, "No CUDA GPUs are available"),
     ALONE(cudaErrorInitializationError, "CUDA driver initialization failed"),
