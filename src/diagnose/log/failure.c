@@ -105,7 +105,7 @@ static bool only_repeats_status(const GPtrArray *failures, guint first,
     for (guint i = first; event->rule->last_resort && i < failures->len; i++) {
         const struct log_event *coded = ((const struct failure *)failures->pdata[i])->coded;
         if (coded && severity_of(coded) == SEVERITY_ERROR && coded->rank == event->rank &&
-            coded->line < event->line && event->line - coded->line <= STRAIGHT_AFTER)
+            coded->line <= event->line && event->line - coded->line <= STRAIGHT_AFTER)
             return true;
     }
     return false;

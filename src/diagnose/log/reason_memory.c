@@ -89,10 +89,17 @@ static double gibibytes(const struct premises *given, const char *name) {
 }
 
 struct conclusion reason_memory_share(const struct premises *given) {
+    enum { NEARLY_ALL = 90 };
     double unused = gibibytes(given, "free_gib"), total = gibibytes(given, "total_gib");
     if (unused >= total)
         return (struct conclusion){0};
     int percent = (int)(100 * unused / total);
+    if (total - unused < 1 && percent >= NEARLY_ALL) /* as much as its own context takes */
+        return (struct conclusion){
+            {"vLLM was told to take more of the GPU than a process can have beside its context",
+             NULL,
+             report_string(given->findings, "set --gpu-memory-utilization to at most 0.%02d",
+                           percent)}};
     return (struct conclusion){
         {report_string(given->findings,
                        "%.3g GiB of the GPU's %.4g GiB were in use before vLLM started, so it "
