@@ -183,6 +183,12 @@ def test_every_message_of_the_runtime_is_found(cure, read):
     assert {finding["message"] for finding in findings} == messages
 
 
+@pytest.mark.parametrize("repeated", ["error 0.5, ", "not found, "])
+def test_a_repeated_phrase_hides_no_other(cure, repeated):
+    (finding,) = cure.findings("explain", input=f"{repeated * 150}{ILLEGAL}\n")
+    assert finding["name"] == "cudaErrorIllegalAddress"
+
+
 @pytest.mark.parametrize("filler", [b"x", b"cuda step 1 error 0.5 ", b"\0"])
 def test_a_line_of_100_megabytes(cure, filler):
     size = 100_000_000 if len(filler) == 1 else 5_000_000

@@ -142,6 +142,15 @@ static void apply_term(struct word *first, struct word *last, const struct match
     }
 }
 
+/* A phrase that a line says over and over must leave room for the others. */
+static bool has_room_for(const struct line *self, const struct phrase *phrase) {
+    enum { MOST_REPEATS = LINE_MOST_PHRASES / 8 };
+    size_t repeats = 0;
+    for (size_t i = 0; i < self->span_count; i++)
+        repeats += self->spans[i].match.phrase == phrase;
+    return self->span_count < LINE_MOST_PHRASES && repeats < MOST_REPEATS;
+}
+
 static void look_up(struct line *self, const struct lexicon *lexicon, struct word *word,
                     const char *piece) {
     struct match matches[LEXICON_MOST_MATCHES];
@@ -152,8 +161,7 @@ static void look_up(struct line *self, const struct lexicon *lexicon, struct wor
             last++;
         if (match->phrase->term && !(last->roles & ROLE_PATH))
             apply_term(word, last, match);
-        if ((match->phrase->meanings || match->phrase->rules) &&
-            self->span_count < LINE_MOST_PHRASES)
+        if ((match->phrase->meanings || match->phrase->rules) && has_room_for(self, match->phrase))
             self->spans[self->span_count++] = (struct span){*match, word, last};
     }
 }
