@@ -142,6 +142,17 @@ static void apply_term(struct word *first, struct word *last, const struct match
     }
 }
 
+/* Some rules start from an everyday word, whose repeats must not crowd out a message after them. */
+static bool has_room_for(const struct line *self, const struct phrase *phrase) {
+    if (self->span_count < LINE_MOST_PHRASES / 2 || phrase->meanings)
+        return self->span_count < LINE_MOST_PHRASES;
+    for (size_t i = 0; i < self->span_count; i++) {
+        if (self->spans[i].match.phrase == phrase)
+            return false;
+    }
+    return self->span_count < LINE_MOST_PHRASES;
+}
+
 static void look_up(struct line *self, const struct lexicon *lexicon, struct word *word,
                     const char *piece) {
     struct match matches[LEXICON_MOST_MATCHES];
@@ -152,8 +163,7 @@ static void look_up(struct line *self, const struct lexicon *lexicon, struct wor
             last++;
         if (match->phrase->term && !(last->roles & ROLE_PATH))
             apply_term(word, last, match);
-        if ((match->phrase->meanings || match->phrase->rules) &&
-            self->span_count < LINE_MOST_PHRASES)
+        if ((match->phrase->meanings || match->phrase->rules) && has_room_for(self, match->phrase))
             self->spans[self->span_count++] = (struct span){*match, word, last};
     }
 }
