@@ -81,6 +81,20 @@ def test_a_rank_that_raised_any_exception_is_named(cure, tmp_path):
     assert finding["summary"].startswith("rank 1 raised an exception")
 
 
+@pytest.mark.parametrize("lines", [1, 2])
+def test_a_traceback_that_is_cut_off_is_not_blamed(cure, tmp_path, lines):
+    logs = {"rank0.log": TIMEOUT, "rank1.log": "\n".join(TRACEBACK.splitlines()[:lines])}
+    (finding,) = cure.findings("explain", write(tmp_path, logs))
+    assert finding["cause"] is None
+
+
+def test_a_long_traceback_is_blamed(cure, tmp_path):
+    head, frame, error = TRACEBACK.splitlines()
+    logs = {"rank0.log": TIMEOUT, "rank1.log": "\n".join([head, *[frame] * 300, error])}
+    (finding,) = cure.findings("explain", write(tmp_path, logs))
+    assert finding["cause"] == "failed-rank"
+
+
 def test_a_silent_rank_is_named_and_not_blamed(cure, tmp_path):
     logs = {"rank0.log": TIMEOUT, "rank1.log": TIMEOUT, "rank2.log": "step 7"}
     (finding,) = cure.findings("explain", write(tmp_path, logs))

@@ -9,6 +9,7 @@
 #include "diagnose/words.h"
 
 #define FIND_LINE "`cure run -- COMMAND` names the kernel and the line that faulted"
+#define CHECK_INDEX "check the index on that line, and that the pointer is of live GPU memory"
 #define CHECK_NULL "find the pointer that is null: an allocation that failed, or was never made"
 #define CHECK_ALIGNMENT                                                                            \
     "align the address to the size of the access: look for a cast to a wider type"
@@ -76,15 +77,19 @@ static struct explanation place_access(const struct premises *given) {
             "check the index, and the size of shared memory that the launch gives"};
     if (is_near_null(given))
         return (struct explanation){"through a null pointer", CAUSE_NULL_POINTER, CHECK_NULL};
-    if (distance.known && allocation.known && is_near(distance.value, allocation.value))
+    if (premise(given, "inside"))
+        return (struct explanation){
+            "that starts inside an allocation, and is out of bounds", NULL,
+            "check that the whole access fits, and not only its first byte"};
+    if (!distance.known)
+        return (struct explanation){"at an address that is out of bounds", NULL, CHECK_INDEX};
+    if (allocation.known && is_near(distance.value, allocation.value))
         return (struct explanation){
             report_string(findings, "%s of an allocation of %s bytes",
                           premise_is(given, "side", "after") ? "past the end" : "before the start",
                           words_count(findings, allocation.value)),
             CAUSE_OVERRUN, "check the index on that line against the size of the allocation"};
-    return (struct explanation){
-        "outside every allocation", NULL,
-        "check the index on that line, and that the pointer is of live GPU memory"};
+    return (struct explanation){"outside every allocation", NULL, CHECK_INDEX};
 }
 
 struct conclusion reason_access(const struct premises *given) {
