@@ -30,7 +30,8 @@ reasoner reason_access, reason_assertion, reason_blas_parameter, reason_exceptio
 reasoner reason_free_memory, reason_memory_share, reason_shortage;
 
 /* reason_setup.c */
-reasoner reason_architecture, reason_compiler_target, reason_driver_version, reason_ptx_version, reason_refused_gpu;
+reasoner reason_architecture, reason_compiler_target, reason_driver_version, reason_ptx_version,
+    reason_refused_gpu;
 
 /* Returns what the rule's group of that name captured, or NULL. */
 static inline const char *premise(const struct premises *given, const char *name) {
