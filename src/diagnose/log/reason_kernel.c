@@ -94,10 +94,10 @@ static struct explanation place_access(const struct premises *given) {
 
 struct conclusion reason_access(const struct premises *given) {
     struct explanation why = place_access(given);
+    const char *kind = premise(given, "kind") ? premise(given, "kind") : "access";
     why.summary = report_string(
-        given->findings, "%s made %s %s of %s %s", kernel_of(given),
-        premise_is(given, "kind", "atomic") ? "an" : "a", premise(given, "kind"),
-        words_size(given->findings, (uint64_t)value_count(premise(given, "size")).value),
+        given->findings, "%s made %s %s of %s %s", kernel_of(given), kind[0] == 'a' ? "an" : "a",
+        kind, words_size(given->findings, (uint64_t)value_count(premise(given, "size")).value),
         why.summary);
     return (struct conclusion){
         why, premise(given, "source") ? NULL : "build with -lineinfo to get the source line"};

@@ -54,6 +54,7 @@ const struct term vocabulary[] = {
             "cuda-driver cudadrv pycuda curesult cuda-api-error nvcuda cu-error "
             "driver-api triton-error"),
     LIBRARY(CURE_DRIVER, ROLE_FAILURE | ROLE_CUE, "failed-to-initialize-the-tma-descriptor"),
+    LIBRARY(CURE_DRIVER, ROLE_FAILURE | ROLE_CUE, "error-invoking-kernel-invalid-error-code"),
     LIBRARY(CURE_DRIVER, ROLE_CALL,
             "cuinit cuctx cumem cumemcpy cumemset cumodule cudevice custream cuevent culaunch "
             "cufunc culink culibrary cukernel cugraphics cugraph-launch cugraph-instantiate "
@@ -82,12 +83,12 @@ static const char *const alarms[] = {
     "corrupt",  "cu:",      "cufft_",   "duplicat", "err",      "exceptio", "fail",     "fallen",
     "fatal",    "hazard d", "illegal",  "incompat", "insuffic", "invalid",  "is lost",  "leaked ",
     "misalign", "mismatch", "n't comm", "n't find", "n't have", "n't load", "n't open", "nccl war",
-    "nccltime", "no avail", "no capab", "no cuda",  "no kerne", "no longe", "no modul", "no nvidi",
-    "non supp", "not ",     "notinit",  "notsupp",  "npp_",     "on entry", "only sup", "oom when",
-    "out of",   "out-of-r", "outofres", "overflow", "race rep", "requires", "return",   "shutting",
-    "status",   "stub lib", "timed ou", "too many", "too much", "too old",  "toolset",  "tracebac",
-    "unable",   "unavaila", "uncorrec", "undefine", "unhandle", "uninitia", "unknown",  "unspecif",
-    "unsuppor", "use-afte", "userwarn", "watchdog", "will ign", "without ", "xid",
+    "nccltime", "no avail", "no capab", "no cuda",  "no devic", "no kerne", "no longe", "no modul",
+    "no nvidi", "non supp", "not ",     "notinit",  "notsupp",  "npp_",     "on entry", "only sup",
+    "oom when", "out of",   "out-of-r", "outofres", "overflow", "race rep", "requires", "return",
+    "shutting", "status",   "stub lib", "timed ou", "too many", "too much", "too old",  "toolset",
+    "tracebac", "unable",   "unavaila", "uncorrec", "undefine", "unhandle", "uninitia", "unknown",
+    "unspecif", "unsuppor", "use-afte", "userwarn", "watchdog", "will ign", "without ", "xid",
 };
 
 /* Words of the GPU's world. They count only at the start of a word, or of a piece of one. */
