@@ -59,6 +59,14 @@ static void *follow(void *unused) {
     return unused;
 }
 
+static void start_following(void) {
+    pthread_t thread;
+    if (process_start_thread(&thread, follow, NULL))
+        pthread_detach(thread);
+    else
+        give_up();
+}
+
 static CUdeviceptr share(void *memory, const struct layout_context *context) {
     CUdeviceptr address = 0;
     struct saved_context saved;
@@ -82,8 +90,8 @@ static void prepare(const struct layout_context *context) {
         entry->device_marks = address;
     }
     recorder_unlock();
-    if (!following && !process_start_thread(&(pthread_t){0}, follow, NULL))
-        give_up();
+    if (!following)
+        start_following();
     following = true;
 }
 
