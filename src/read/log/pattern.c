@@ -12,9 +12,10 @@ static GRegex *compile(const char *source, enum spaces spaces) {
             (g_ascii_isalpha(p[1]) || p[1] == '.' || p[1] == '\''))
             g_string_append_c(text, '?');
     }
-    GRegexCompileFlags flags = spaces == SPACES_IGNORED ? G_REGEX_EXTENDED : 0;
+    GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_DUPNAMES | G_REGEX_OPTIMIZE |
+                               (spaces == SPACES_IGNORED ? G_REGEX_EXTENDED : 0);
     g_autoptr(GError) error = NULL;
-    GRegex *regex = g_regex_new(text->str, G_REGEX_RAW | G_REGEX_DUPNAMES | flags, 0, &error);
+    GRegex *regex = g_regex_new(text->str, flags, 0, &error);
     g_assert_no_error(error);
     return regex;
 }
