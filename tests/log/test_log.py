@@ -172,14 +172,27 @@ def test_details_of_a_hint_are_bounded(read):
 def test_every_name_of_an_error_is_found(cure, read):
     statuses = json.loads(cure("export", "--lang", "json").stdout)["statuses"]
     names = {s["name"] for s in statuses if s["outcome"] == "error" and s["library"] != "xid"}
-    assert {finding["name"] for finding in read(*names)} == names
+    assert {finding["name"] for finding in read(*sorted(names))} == names
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["device kernel image is invalid", "context is destroyed"],
+        ["device kernel image is invalid", "device-side assert triggered"],
+        ["unspecified launch failure in prior launch", "unspecified launch failure"],
+    ],
+)
+def test_whole_messages_in_a_row_are_not_one_wrapped_line(read, messages):
+    lines = [f"CUDA error: {message}" for message in messages]
+    assert sorted(finding["evidence"][0] for finding in read(*lines)) == sorted(lines)
 
 
 def test_every_message_of_the_runtime_is_found(cure, read):
     statuses = json.loads(cure("export", "--lang", "json").stdout)["statuses"]
     errors = [s for s in statuses if s["library"] == "runtime" and s["outcome"] == "error"]
     messages = {status["message"] for status in errors if status["message"]}
-    findings = read(*(f"CUDA error: {message}" for message in messages))
+    findings = read(*(f"CUDA error: {message}" for message in sorted(messages)))
     assert {finding["message"] for finding in findings} == messages
 
 

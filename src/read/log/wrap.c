@@ -132,18 +132,23 @@ static void join(struct joint *self, struct row row, const struct wrap *wrap) {
         self->word_end++;
 }
 
+/* The last words of a whole message start no other: "image is invalid", then "context is ...". */
 static bool phrase_lies_across(const struct joint *joint) {
     for (const char *p = joint->text; p < joint->middle; p++) {
         if (!g_ascii_isalpha(*p) || (p > joint->text && g_ascii_isalnum(p[-1])))
             continue;
         struct match matches[LEXICON_MOST_MATCHES];
         size_t count = lexicon_match(lexicon_get(), p, joint->end, matches);
+        bool ends_line = false;
         for (const struct match *match = matches; match < matches + count; match++) {
             bool whole = match->end == joint->end || !g_ascii_isalnum(*match->end);
             if (match->end > joint->middle && whole &&
                 (match->phrase->meanings || match->phrase->rules))
                 return true;
+            ends_line |= match->end == joint->middle && match->phrase->meanings;
         }
+        if (ends_line)
+            return false;
     }
     return false;
 }
