@@ -155,3 +155,18 @@ struct call_site stack_describe(report *findings, const record *facts, record_st
 const char *stack_where(report *findings, const record *facts, record_stack_id stack) {
     return words_place(findings, &stack_describe(findings, facts, stack, NULL).launch->place);
 }
+
+static bool is_same_line(const struct record_frame *a, const struct record_frame *b) {
+    if (a->file)
+        return a->line == b->line && g_strcmp0(a->file, b->file) == 0;
+    return a->offset == b->offset && g_strcmp0(a->module, b->module) == 0;
+}
+
+bool stack_has_same_lines(const record *facts, record_stack_id one, record_stack_id other) {
+    const GArray *a = record_stack(facts, one), *b = record_stack(facts, other);
+    bool same = a->len == b->len;
+    for (unsigned i = 0; same && i < a->len; i++)
+        same = is_same_line(&g_array_index(a, struct record_frame, i),
+                            &g_array_index(b, struct record_frame, i));
+    return same;
+}

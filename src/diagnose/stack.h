@@ -25,6 +25,9 @@ struct call_site stack_describe(report *findings, const record *facts, record_st
 /* Returns "file:line in function" for the user's frame, owned by the report. */
 const char *stack_where(report *findings, const record *facts, record_stack_id stack);
 
+/* A compiler may make several calls of one line, as when it unrolls a loop. */
+bool stack_has_same_lines(const record *facts, record_stack_id one, record_stack_id other);
+
 /* Returns the innermost frame of a model's code in a library, such as transformers, or NULL. */
 const struct record_frame *stack_find_model(const GArray *frames);
 

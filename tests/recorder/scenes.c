@@ -217,6 +217,11 @@ SCENE(runs_out) {
     exit(number);
 }
 
+/* Tries again from the same line, but by another instruction. */
+SCENE(falls_back) {
+    exit(cuMemAlloc_v2(&memory, (size_t)1 << 31) && !cuMemAlloc_v2(&memory, 4096));
+}
+
 static pthread_barrier_t meeting;
 
 static int hold_the_loader(__attribute__((unused)) struct dl_phdr_info *library,
@@ -371,12 +376,12 @@ int main(int argc, char **argv) {
         const char *name;
         void (*play)(void);
     } scenes[] = {
-        ROW(basic),      ROW(forms),       ROW(reload),      ROW(completion), ROW(allocations),
-        ROW(churn),      ROW(failures),    ROW(graphs),      ROW(fault),      ROW(assertion),
-        ROW(asked_dump), ROW(hang),        ROW(sleeps),      ROW(killed),     ROW(many),
-        ROW(threads),    ROW(forks),       ROW(execs),       ROW(coroutine),  ROW(plugins),
-        ROW(allocate),   ROW(never_waits), ROW(compiles),    ROW(never_asks), ROW(profiled),
-        ROW(pointers),   ROW(runs_out),    ROW(loader_busy), ROW(leaves)};
+        ROW(basic),      ROW(forms),       ROW(reload),     ROW(completion),  ROW(allocations),
+        ROW(churn),      ROW(failures),    ROW(graphs),     ROW(fault),       ROW(assertion),
+        ROW(asked_dump), ROW(hang),        ROW(sleeps),     ROW(killed),      ROW(many),
+        ROW(threads),    ROW(forks),       ROW(execs),      ROW(coroutine),   ROW(plugins),
+        ROW(allocate),   ROW(never_waits), ROW(compiles),   ROW(never_asks),  ROW(profiled),
+        ROW(pointers),   ROW(runs_out),    ROW(falls_back), ROW(loader_busy), ROW(leaves)};
     command = argv;
     number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
     cuInit(0);

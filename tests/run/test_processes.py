@@ -147,6 +147,11 @@ def test_a_failure_that_was_recovered_from_is_no_error(job, scene, arguments, se
     assert (finding["severity"], finding["exit"]["status"]) == (severity, int(arguments[0]))
 
 
+def test_a_second_try_is_known_by_its_line(job, scene):
+    _, (finding,) = job(scene("falls_back"))
+    assert (finding["severity"], finding["exit"]["status"]) == ("note", 1)
+
+
 @pytest.mark.parametrize(
     ("arguments", "first"), [(["0"], "fault"), (["1", "less"], "fault"), (["1"], "call")]
 )

@@ -55,6 +55,14 @@ bool calls_may_matter(const record *facts) {
     return facts->complaints->len > 0 || (facts->shortage && !record_has_succeeded(facts));
 }
 
+/* A user's program may not have checked, unless it tried again or ended well. */
+static bool was_checked(const record *facts, const struct record_failure *failure,
+                        record_stack_id later) {
+    if (record_has_fault(facts))
+        return later == failure->stack;
+    return record_has_succeeded(facts) || stack_has_same_lines(facts, later, failure->stack);
+}
+
 /* Tells whether the program got memory after all. A framework may find it in its own cache, and
  * stops at once if it does not. */
 static bool has_recovered(const record *facts, const struct record_failure *failure,
@@ -64,10 +72,8 @@ static bool has_recovered(const record *facts, const struct record_failure *fail
     for (unsigned i = 0; i < facts->allocations->len; i++) {
         const struct record_allocation *later =
             &g_array_index(facts->allocations, struct record_allocation, i);
-        /* A user's program may not have checked, unless it tried again or ended well. */
         if (later->allocated.time > failure->last_time &&
-            (caller != CALLER_USER || later->allocated.stack == failure->stack ||
-             (record_has_succeeded(facts) && !record_has_fault(facts))))
+            (caller != CALLER_USER || was_checked(facts, failure, later->allocated.stack)))
             return true;
     }
     return caller != CALLER_USER && facts->process.launches > failure->last_after_launch;
