@@ -147,3 +147,13 @@ def test_a_message_is_read_at_any_width(read_each, wrap, text):
 def test_nearly_all_causes_survive_wrapping(read_each, wrap, width):
     wrong = misread(read_each, CAUSES, wrap(width), has_right_cause)
     assert len(wrong) <= len(CAUSES) // 20, "\n".join(wrong)
+
+
+def test_unrelated_lines_are_seldom_read_as_one(read_each):
+    quiet = [case for case in CASES if not case["expect"] and not case.get("hints")]
+    decoys = [case["text"].rstrip("\n") + "\n" for case in quiet if len(case["text"]) < 400]
+    rng = random.Random(1)
+    pairs = [rng.choice(decoys) + rng.choice(decoys) for _ in range(2000)]
+    found = read_each([pair.encode() for pair in pairs])
+    wrong = [pair for pair, findings in zip(pairs, found, strict=True) if findings]
+    assert len(wrong) <= len(pairs) // 100, "\n".join(wrong)

@@ -188,6 +188,21 @@ def test_whole_messages_in_a_row_are_not_one_wrapped_line(read, messages):
     assert sorted(finding["evidence"][0] for finding in read(*lines)) == sorted(lines)
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ('{"message":"CUDA error","code":500}', "cuda-worker-1 | Error: unknown error"),
+        ('{"message":"CUDA error","code":500}', "web | Error: unknown error"),
+        ('{"message":"CUDA error","code":500}', '{"message":"out of memory"}'),
+        ("CUDA error", "web-1 | fetch failed: invalid argument"),
+        ("-- The CUDA compiler identification is NVIDIA 12.4.131", "adb: error: device not ready"),
+        ("epoch 35 on cuda:0 has a validation error of 0.2", "    except torch.OutOfMemoryError:"),
+    ],
+)
+def test_a_status_is_not_made_of_unrelated_lines(read, lines):
+    assert read(*lines) == read(*reversed(lines)) == []
+
+
 def test_every_message_of_the_runtime_is_found(cure, read):
     statuses = json.loads(cure("export", "--lang", "json").stdout)["statuses"]
     errors = [s for s in statuses if s["library"] == "runtime" and s["outcome"] == "error"]

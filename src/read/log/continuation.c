@@ -26,6 +26,16 @@ static bool follows_cues_alone(const struct line *line, const char *at) {
     return true;
 }
 
+/* Tells whether another failure is told before `at` on its line, as in "web | fetch failed: ". */
+static bool follows_other_failure(const struct line *line, const char *at) {
+    const char *start = line_start(at, line->start);
+    FOR_EACH_WORD(word, line) {
+        if (word->end > start && word->end <= at && (word->roles & ROLE_FAILURE))
+            return !follows_cues_alone(line, at);
+    }
+    return false;
+}
+
 /* A later line continues a report only if it ends with the status, and that is unmistakable. */
 static bool continues(const struct line *line, const char *first_end,
                       const struct mention *mention) {
@@ -37,7 +47,7 @@ static bool continues(const struct line *line, const char *first_end,
     if (mention->form != LOG_MESSAGE)
         return follows_cues_alone(line, mention->start);
     const char *message = mention->status->message;
-    return message &&
+    return message && !follows_other_failure(line, mention->start) &&
            strncmp(mention->start, message, (size_t)(mention->end - mention->start)) == 0;
 }
 

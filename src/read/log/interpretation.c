@@ -108,7 +108,8 @@ void interpretation_make(struct interpretation *self, const struct piece *piece,
     bool doubtful = joined == WRAP_POSSIBLE;
     if (doubtful && found->count > 0 && found->items[0].form == LOG_NUMBER)
         found->count = 0; /* any line may have a number */
-    bool goes_on = !doubtful && continuation_is_expected(scratch, found);
+    bool goes_on = !doubtful && !wrap_is_json_record(excerpt->source) &&
+                   continuation_is_expected(scratch, found);
     match_unlisted_xid(self, scratch);
     match_rules(self, piece, scratch, false);
     if (!self->has_failure)

@@ -88,8 +88,8 @@ static bool interpret_otherwise(struct log_reader *self, struct interpretation *
     return true;
 }
 
-/* A wrong join can hide a failure or make one up. So a doubtful one counts only if it shows a
- * failure or a rule that the likeliest reading does not. */
+/* A wrong join can hide a failure or make one up. So a doubtful one counts only if it shows a rule
+ * that the likeliest reading does not. A status is too easily made of two unrelated lines. */
 static const struct interpretation *interpret(struct log_reader *self) {
     const struct interpretation *best = &self->joined;
     excerpt_take(&self->joined.excerpt, self->piece, excerpt_rows(self->piece, WRAP_CERTAIN));
@@ -102,8 +102,7 @@ static const struct interpretation *interpret(struct log_reader *self) {
         !interpret_otherwise(self, &self->guessed, WRAP_POSSIBLE))
         return best;
     const struct interpretation *guess = &self->guessed;
-    bool shows_more = guess->match_count > best->match_count || interpretation_is_specific(guess) ||
-                      (interpretation_reports(guess) && !interpretation_reports(best));
+    bool shows_more = guess->match_count > best->match_count || interpretation_is_specific(guess);
     return shows_more && interpretation_reports(guess) >= interpretation_reports(best) ? guess
                                                                                        : best;
 }

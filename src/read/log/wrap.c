@@ -61,6 +61,10 @@ bool wrap_is_between_records(const struct piece *piece) {
     return previous && next && start_alike(own + 1, previous + 1) && start_alike(own + 1, next + 1);
 }
 
+bool wrap_is_json_record(struct row row) {
+    return row.end - row.start > 2 && memcmp(row.start, "{\"", 2) == 0 && row.end[-1] == '}';
+}
+
 static int width_of(struct row row) {
     int width = 0;
     for (const char *p = row.start; p < row.end; p++)
@@ -231,7 +235,8 @@ static bool is_indented_as_code(struct row row) {
 struct wrap wrap_judge(const struct piece *piece, struct row row) {
     struct wrap wrap = {.next = wrap_row_after(piece, row)};
     if (!wrap.next.start || row.end - row.start > WIDEST ||
-        wrap.next.end - wrap.next.start > WIDEST)
+        wrap.next.end - wrap.next.start > WIDEST || wrap_is_json_record(row) ||
+        wrap_is_json_record(wrap.next))
         return wrap;
     bool prefixed = start_alike(row.start, wrap.next.start);
     if (prefixed && !ends_as_phrase_may(row))
@@ -256,12 +261,12 @@ struct wrap wrap_judge(const struct piece *piece, struct row row) {
                                          : is_word(joint.word_start, joint.word_end, 1) &&
                                                joint.word_start < joint.middle &&
                                                joint.middle < joint.word_end);
-    bool full = room <= (int)strcspn(joint.middle, " ");
+    bool full = room <= (int)strcspn(joint.middle, " ") && !is_indented_as_code(wrap.next);
     bool ends_sentence = joint.middle[-1] == '.';
     if (across || cut_at_width || (full && goes_on_in_prose(&joint)) ||
         (!ends_sentence && is_filled_paragraph(piece, row, wrap.next, width)))
         wrap.evidence = WRAP_CERTAIN;
-    else if (full && !is_indented_as_code(wrap.next))
+    else if (full)
         wrap.evidence = WRAP_POSSIBLE;
     return wrap;
 }

@@ -37,4 +37,7 @@ const char *wrap_skip_prefix(struct row row, struct row next);
 /* Tells cheaply whether the lines on both sides start as the piece does, as a logger's do. */
 bool wrap_is_between_records(const struct piece *piece);
 
+/* A whole JSON object is no part of the lines around it. */
+bool wrap_is_json_record(struct row row);
+
 #endif
