@@ -1,5 +1,6 @@
 """What is read from a program's own files: its debug information, sources and caches."""
 
+import re
 import subprocess
 
 import pytest
@@ -129,3 +130,30 @@ def test_the_models_line_of_a_compiled_kernel(diagnose, tmp_path_factory, rows, 
 
     model = diagnose("inductor", edit, dump=False)["launch"]["model"]
     assert place(model) == (line and f"model.py:{line}")
+
+
+@pytest.mark.native
+def test_a_call_that_the_linker_inlined(cure, build, tmp_path):
+    (tmp_path / "take.c").write_text(
+        "int cuMemAlloc_v2(void *, unsigned long);\n"
+        "int take(void *memory) { return cuMemAlloc_v2(memory, 1UL << 31) != 0; }\n"
+    )
+    (tmp_path / "main.c").write_text(
+        "int cuInit(int), cuDevicePrimaryCtxRetain(void *, int), cuCtxSetCurrent(void *);\n"
+        "int take(void *);\n"
+        "int main(void) {\n"
+        "    void *context, *memory;\n"
+        "    cuInit(0), cuDevicePrimaryCtxRetain(&context, 0), cuCtxSetCurrent(context);\n"
+        "    return take(&memory);\n"
+        "}\n"
+    )
+    driver = build / "tests/lib/recorder"
+    link = [f"-L{driver}", f"-Wl,-rpath,{driver},--allow-shlib-undefined", "-lcuda"]
+    sanitizers = re.findall(
+        r"^CURE_SANITIZE:\w+=(.+)", (build / "CMakeCache.txt").read_text(), re.M
+    )
+    flags = ["-g", "-O2", "-flto", *(f"-fsanitize={names}" for names in sanitizers)]
+    subprocess.run(["gcc", *flags, "main.c", "take.c", *link], cwd=tmp_path, check=True)
+    cure("run", "--report", tmp_path / "kept", "--", tmp_path / "a.out")
+    (finding,) = cure.findings("explain", tmp_path / "kept")
+    assert [place(frame) for frame in finding["launch"]["stack"][:2]] == ["take.c:2", "main.c:6"]

@@ -2,7 +2,6 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
-#include <stdlib.h>
 
 #include "read/demangle.h"
 #include "read/record/record.h"
@@ -147,21 +146,29 @@ static void set_place(symbols *self, struct record_frame *frame, Dwarf_Die *unit
                                  : g_strdup(file));
 }
 
+/* Returns the inlined calls that hold an address, innermost first. dwarf_getscopes() finds none,
+ * and leaks, if the function is defined in another unit, as after link-time optimisation. */
+static GArray *inlined_at(Dwarf_Die *unit, Dwarf_Addr address) {
+    GArray *calls = g_array_new(false, false, sizeof(Dwarf_Die));
+    Dwarf_Die die;
+    for (int ended = dwarf_child(unit, &die); !ended;) {
+        bool holds = dwarf_haspc(&die, address) > 0;
+        if (holds && dwarf_tag(&die) == DW_TAG_inlined_subroutine)
+            g_array_prepend_val(calls, die);
+        ended = holds ? dwarf_child(&die, &die) : dwarf_siblingof(&die, &die);
+    }
+    return calls;
+}
+
 /* Appends a frame for each function that was inlined at an address, innermost first, and moves
  * `frame` to the place from which the outermost was called. */
 static void append_inlined(symbols *self, Dwarf_Die *unit, Dwarf_Addr address,
                            struct record_frame *frame, GArray *frames) {
-    Dwarf_Die *innermost = NULL, *scopes = NULL;
     Dwarf_Files *files = NULL;
     dwarf_getsrcfiles(unit, &files, NULL);
-    /* The first list leads on to where the function was defined, the second to where it was put. */
-    int count = dwarf_getscopes(unit, address, &innermost) > 0
-                    ? dwarf_getscopes_die(innermost, &scopes)
-                    : 0;
-    for (int i = 0; i < count && dwarf_tag(&scopes[i]) != DW_TAG_subprogram; i++) {
-        Dwarf_Die *scope = &scopes[i];
-        if (dwarf_tag(scope) != DW_TAG_inlined_subroutine)
-            continue;
+    g_autoptr(GArray) calls = inlined_at(unit, address);
+    for (unsigned i = 0; i < calls->len; i++) {
+        Dwarf_Die *scope = &g_array_index(calls, Dwarf_Die, i);
         const char *symbol = string_of(scope, DW_AT_linkage_name);
         struct record_frame inlined = *frame;
         inlined.function = keep(self, demangle_name(symbol ? symbol : dwarf_diename(scope)));
@@ -171,8 +178,6 @@ static void append_inlined(symbols *self, Dwarf_Die *unit, Dwarf_Addr address,
                   dwarf_filesrc(files, number_of(scope, DW_AT_call_file), NULL, NULL),
                   (int)number_of(scope, DW_AT_call_line));
     }
-    free(innermost);
-    free(scopes);
 }
 
 static GArray *resolve(symbols *self, const struct host_module *module, const char *path,
