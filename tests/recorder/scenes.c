@@ -326,10 +326,18 @@ SCENE(threads) {
     }
 }
 
+/* Outlives the forks, since a child could not join a thread that had already ended. */
+static void *launch_and_stay(void *count) {
+    launch_some(count);
+    pthread_barrier_wait(&meeting);
+    return NULL;
+}
+
 /* Forks while another thread is in the recorder. Every other child calls the driver. */
 SCENE(forks) {
     pthread_t busy;
-    pthread_create(&busy, NULL, launch_some, &(int){5000});
+    pthread_barrier_init(&meeting, NULL, 2);
+    pthread_create(&busy, NULL, launch_and_stay, &(int){5000});
     for (int i = 0; i < 20; i++) {
         int status = 0;
         if (fork() == 0)
@@ -337,6 +345,7 @@ SCENE(forks) {
         if (wait(&status) < 0 || status != 0)
             exit(1);
     }
+    pthread_barrier_wait(&meeting);
     pthread_join(busy, NULL);
 }
 
