@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -47,6 +48,14 @@ class Cure:
 @pytest.fixture(scope="session")
 def build():
     return Path(os.environ.get("CURE_BUILD", ROOT / "build")).resolve()
+
+
+@pytest.fixture(scope="session")
+def sanitizers(build):
+    """The flags that a program needs to link or load what was built."""
+    cache = build / "CMakeCache.txt"
+    settings = cache.read_text() if cache.exists() else ""
+    return [f"-fsanitize={s}" for s in re.findall(r"^CURE_SANITIZE:\w+=(.+)", settings, re.M)]
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,4 @@
 import os
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -22,8 +21,8 @@ COMPILERS = {
 class Toolchain:
     """Builds programs as a user of libcure would, in a temporary folder."""
 
-    def __init__(self, need, build, folder, toolkit, nvidia):
-        self.need, self.build, self.folder = need, build, folder
+    def __init__(self, need, build, sanitizers, folder, toolkit, nvidia):
+        self.need, self.build, self.sanitizers, self.folder = need, build, sanitizers, folder
         self.roots, self.nvidia = [toolkit], nvidia
 
     def require(self, header):
@@ -54,14 +53,9 @@ class Toolchain:
         if compiler == "nvcc":
             libraries = [*libraries, "-lcudart_static"]
         inputs = ["main.o", *libraries, self.build / "lib/libcure.a", "-ldl", "-lpthread", "-lrt"]
-        linked = self.run(["g++", *self.sanitizers(), *inputs, *search, "-o", "main"])
+        linked = self.run(["g++", *self.sanitizers, *inputs, *search, "-o", "main"])
         assert linked.returncode == 0, linked.stderr
         return self.folder / "main"
-
-    def sanitizers(self):
-        cache = self.build / "CMakeCache.txt"
-        settings = cache.read_text() if cache.exists() else ""
-        return [f"-fsanitize={s}" for s in re.findall(r"^CURE_SANITIZE:\w+=(.+)", settings, re.M)]
 
     def run(self, command, env=None):
         env = {**os.environ, **(env or {})}
@@ -69,5 +63,5 @@ class Toolchain:
 
 
 @pytest.fixture
-def toolchain(need, build, tmp_path, cuda_13, nvidia):
-    return Toolchain(need, build, tmp_path, cuda_13, nvidia)
+def toolchain(need, build, sanitizers, tmp_path, cuda_13, nvidia):
+    return Toolchain(need, build, sanitizers, tmp_path, cuda_13, nvidia)

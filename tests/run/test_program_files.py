@@ -1,6 +1,5 @@
 """What is read from a program's own files: its debug information, sources and caches."""
 
-import re
 import subprocess
 
 import pytest
@@ -133,7 +132,7 @@ def test_the_models_line_of_a_compiled_kernel(diagnose, tmp_path_factory, rows, 
 
 
 @pytest.mark.native
-def test_a_call_that_the_linker_inlined(cure, build, tmp_path):
+def test_a_call_that_the_linker_inlined(cure, build, sanitizers, tmp_path):
     (tmp_path / "take.c").write_text(
         "int cuMemAlloc_v2(void *, unsigned long);\n"
         "int take(void *memory) { return cuMemAlloc_v2(memory, 1UL << 31) != 0; }\n"
@@ -149,10 +148,7 @@ def test_a_call_that_the_linker_inlined(cure, build, tmp_path):
     )
     driver = build / "tests/lib/recorder"
     link = [f"-L{driver}", f"-Wl,-rpath,{driver},--allow-shlib-undefined", "-lcuda"]
-    sanitizers = re.findall(
-        r"^CURE_SANITIZE:\w+=(.+)", (build / "CMakeCache.txt").read_text(), re.M
-    )
-    flags = ["-g", "-O2", "-flto", *(f"-fsanitize={names}" for names in sanitizers)]
+    flags = ["-g", "-O2", "-flto", *sanitizers]
     subprocess.run(["gcc", *flags, "main.c", "take.c", *link], cwd=tmp_path, check=True)
     cure("run", "--report", tmp_path / "kept", "--", tmp_path / "a.out")
     (finding,) = cure.findings("explain", tmp_path / "kept")
