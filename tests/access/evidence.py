@@ -16,6 +16,7 @@ from pathlib import Path
 
 import dumpfile
 
+ATTEMPTS = 3  # now and then a program gets its error before the driver has begun a dump
 SOURCE = Path(__file__).with_name("kernels.cu")
 DEBUGGED = ["gather-G", "called-G", "recursion-G", "barriers-G"]
 
@@ -123,7 +124,10 @@ def take_dump(cure, folder, name):
     program = folder / ("kernels" if kernel == name else "kernels-G")
     options = ["--report", folder / name, *(["--hang", "2"] if name.startswith("barrier") else [])]
     command = [*cure, "run", *options, "--", program, kernel]
-    printed = subprocess.run(command, capture_output=True, timeout=120).stdout
+    for _ in range(ATTEMPTS):
+        printed = subprocess.run(command, capture_output=True, timeout=120).stdout
+        if any((folder / name).glob("*.core")):
+            break
     (folder / f"{name}.txt").write_bytes(printed)
     for suffix in (".core", ".record"):
         (path,) = (folder / name).glob(f"*{suffix}")

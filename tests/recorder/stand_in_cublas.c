@@ -8,6 +8,7 @@ __attribute__((visibility("default"))) int cublasSgemm_v2(int parameter);
 enum { INVALID_VALUE = 7 };
 
 int cublasSgemm_v2(int parameter) {
-    printf(" ** On entry to %s parameter number %d had an illegal value\n", "SGEMM ", parameter);
+    fprintf(stdout, " ** On entry to %s parameter number %d had an illegal value\n", "SGEMM ",
+            parameter);
     return INVALID_VALUE;
 }

@@ -84,6 +84,23 @@ def test_a_parameter_that_cublas_refuses(findings):
     assert place(finding["launch"]) == f"tensors.py:{line_of(SCRIPT, 'complains')}"
 
 
+def test_a_parameter_that_the_real_cublas_refuses(cure, build, cuda_13, need, tmp_path):
+    """It checks its parameters before it needs a GPU, given a handle that is not all zeros."""
+    library = need(next(cuda_13.glob("lib/libcublas.so.13*"), None), "cuBLAS")
+    source = """int cuInit(unsigned), cublasSgemm_v2(), handle[1 << 14] = {[0 ... (1 << 14) - 1] = 1};
+    int main(void) { void *p = handle; cuInit(0);
+        return cublasSgemm_v2(p, 1, 0, 64, 128, 256, p, p, 64, p, 256, p, p, 64) != 7; }"""
+    (tmp_path / "sgemm.c").write_text(source)
+    driver = build / "tests/lib/recorder/libcuda.so.1"
+    paths = f"-Wl,-rpath,{driver.parent}:{library.parent}"
+    link = ["cc", "-g", "-std=gnu11", "sgemm.c", driver, library, paths]
+    subprocess.run(link, cwd=tmp_path, check=True)
+    assert cure("run", "--report", tmp_path / "kept", "--", tmp_path / "a.out").returncode == 0
+    (finding,) = cure.findings("explain", tmp_path / "kept")
+    assert finding["summary"].startswith("cublasSgemm failed: cuBLAS refused the `lda`")
+    assert place(finding["launch"]) == "sgemm.c:3"
+
+
 @pytest.fixture
 def nvrtc(cuda_13, need):
     return need(next(cuda_13.glob("lib/libnvrtc.so.13*"), None), "NVRTC")

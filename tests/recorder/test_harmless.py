@@ -38,7 +38,7 @@ def test_it_exports_only_its_hooks_and_needs_only_libc(watch):
         return subprocess.check_output([*command, watch.recorder], text=True)
 
     symbols = {row.split()[-1] for row in listed("nm", "-D", "--defined-only").splitlines()}
-    of_libc = {"dlsym", "dlclose", "poll", "vfprintf", "printf", "fwrite", "exit"}
+    of_libc = {"dlsym", "dlclose", "poll", "vfprintf", "fprintf", "fwrite", "exit"}
     assert {s for s in symbols if not s.startswith(("cu", "_"))} == {*of_libc, "nvrtcCreateProgram"}
     needed = re.findall(r"NEEDED.*\[(.*?)[.-]", listed("readelf", "-d"))
     assert {n for n in needed if not n.endswith("san")} <= {"libc", "libdl", "libpthread", "ld"}

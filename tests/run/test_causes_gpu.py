@@ -6,7 +6,10 @@ from reasons import REASONS
 pytestmark = pytest.mark.gpu
 
 FILL_THE_GPU = {"oom_leak", "shared_gpu"}
-NAMES = [pytest.param(name, marks=[pytest.mark.alone] * (name in FILL_THE_GPU)) for name in REASONS]
+# A dump of a large grid takes seconds alone, and minutes among other processes' dumps.
+LARGE_GRIDS = {"bwd_triton", "cublas_lda_large", "graph_freed", "missing_mask", "non_contiguous"}
+ALONE = FILL_THE_GPU | LARGE_GRIDS
+NAMES = [pytest.param(name, marks=[pytest.mark.alone] * (name in ALONE)) for name in REASONS]
 
 
 @pytest.mark.parametrize("name", NAMES)

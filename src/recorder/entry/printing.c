@@ -18,12 +18,12 @@
 enum { XLA_PREFIX = 96, XLA_LINE = 256 };
 
 static struct hooked_library libc = {"libc.so.6"};
-static struct symbol symbol_of_vprintf = {&libc, "vprintf"}, symbol_of_fwrite = {&libc, "fwrite"};
+static struct symbol symbol_of_vfprintf = {&libc, "vfprintf"}, symbol_of_fwrite = {&libc, "fwrite"};
 
 #define NEXT(name) ((__typeof__(&name))symbol_next(&symbol_of_##name))
 
 __attribute__((constructor)) static void load(void) {
-    (void)NEXT(vprintf);
+    (void)NEXT(vfprintf);
     (void)NEXT(fwrite);
 }
 
@@ -38,14 +38,14 @@ note_complaint(const char *format, va_list arguments) {
     refusal_note_complaint(line, stack_capture(&here));
 }
 
-EXPORTED int printf(const char *format, ...) {
+EXPORTED int fprintf(FILE *stream, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     if (recorder.file && strncmp(format, COMPLAINT, strlen(COMPLAINT)) == 0 && start_watching()) {
         note_complaint(format, arguments);
         stop_watching();
     }
-    int length = NEXT(vprintf)(format, arguments);
+    int length = NEXT(vfprintf)(stream, format, arguments);
     va_end(arguments);
     return length;
 }
