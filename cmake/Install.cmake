@@ -50,6 +50,7 @@ if(CURE_BUILD_COMMAND)
     # Always bin/, from where the command finds CURE_PRIVATE_DIR.
     install(TARGETS cure_cli DESTINATION bin)
     install(TARGETS cure_recorder DESTINATION ${CURE_PRIVATE_DIR})
+    install(FILES src/recorder/sitecustomize.py DESTINATION ${CURE_PRIVATE_DIR}/python)
     install(FILES packaging/cure.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
     install(FILES packaging/completion.bash RENAME cure
             DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

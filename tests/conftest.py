@@ -58,6 +58,12 @@ def sanitizers(build):
     return [f"-fsanitize={s}" for s in re.findall(r"^CURE_SANITIZE:\w+=(.+)", settings, re.M)]
 
 
+@pytest.fixture
+def unsanitized(build):
+    if b"san_init" in (build / "lib/cure/libcure-watch.so").read_bytes():
+        pytest.skip("a recorder built with a sanitizer needs a program built with it")
+
+
 @pytest.fixture(scope="session")
 def cure(build):
     return Cure(build)

@@ -60,6 +60,7 @@ def ways(cure: str, folder: str) -> dict[str, list[str]]:
             "CUDA_COREDUMP_GENERATION_FLAGS=" + ",".join(f"skip_{s}" for s in skipped.split()),
         ],
         "both (cure run)": [cure, "run", "--"],
+        "cure run --guard": [cure, "run", "--guard", "--"],
         "cure run --hang": [cure, "run", "--hang", "3600", "--"],
         "launch blocking": ["env", "CUDA_LAUNCH_BLOCKING=1"],
         "compute-sanitizer": ["compute-sanitizer", "--report-api-errors", "no"],
@@ -102,7 +103,13 @@ def measure(workers: list[Worker], workloads: Iterable[tuple[str, int, int, int]
         ask_all(workers, f"{workload} 1")
         take_turns(workers, workload, steps, rounds)
         show(workload, workers)
-    finish(workers)
+
+
+def measure_gpu_memory(workers: list[Worker]) -> None:
+    """One at a time, since the driver tells only what all processes use together."""
+    used = {w.way: w.ask("training_memory 3") for w in workers if w.way not in SLOW_WAYS}
+    for way, size in used.items():
+        print(f"memory of training: {way:18} {size / 2**20:8.0f} MiB {size / used['plain']:7.3f}")
 
 
 def measure_memory(workers: list[Worker]) -> None:
@@ -137,11 +144,15 @@ def main() -> None:
                 workers,
                 [("small_ops", 4000, 50, options.rounds), ("training", 1, 5, options.rounds // 4)],
             )
+            measure_gpu_memory(workers)
+            finish(workers)
         elif options.what == "launch":
+            workers = start(prefixes, launcher, options.copies)
             measure(
-                start(prefixes, launcher, options.copies),
+                workers,
                 [("launch", 20_000, 500, options.rounds), ("synchronize", 1, 500, options.rounds)],
             )
+            finish(workers)
         else:
             measure_memory([Worker(way, prefixes[way] + launcher) for way in ("plain", "recorder")])
 

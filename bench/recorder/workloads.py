@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Callable
 
 import torch
 
@@ -25,15 +26,37 @@ def training() -> None:
     optimizer.zero_grad()
 
 
-for request in sys.stdin:
-    name, steps = request.split()
-    step = {"small_ops": small_ops, "training": training}[name]
-    step()  # fills the allocator's cache, and the processor's
-    torch.cuda.synchronize()
-    start = time.perf_counter()
-    for _ in range(int(steps)):
+def measure_time(step: Callable[[], None], steps: int) -> float:
+    for _ in range(2):  # fills the allocator's cache, and the processor's
         step()
     torch.cuda.synchronize()
-    seconds = time.perf_counter() - start
+    start = time.perf_counter()
+    for _ in range(steps):
+        step()
+    torch.cuda.synchronize()
+    return (time.perf_counter() - start) / steps
+
+
+def used_on_gpu() -> int:
+    """Asks NVML, which also counts what --guard has cached."""
+    return int(torch.cuda.device_memory_used())
+
+
+def measure_memory(steps: int) -> float:
+    """Returns the bytes that training takes. It frees the model, so it must come last."""
+    measure_time(training, steps)
+    used = used_on_gpu()
+    optimizer.state.clear()
+    model.cpu()
+    torch.cuda.empty_cache()
+    return used - used_on_gpu()
+
+
+for request in sys.stdin:
+    name, steps = request.split()
+    if name == "training_memory":
+        answer = measure_memory(int(steps))
+    else:
+        answer = measure_time({"small_ops": small_ops, "training": training}[name], int(steps))
     torch.cuda.empty_cache()  # the other workers need the memory
-    print("=", seconds / int(steps), flush=True)
+    print("=", answer, flush=True)

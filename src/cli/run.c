@@ -12,6 +12,14 @@ static bool parse(struct run_options *self, int argc, char **argv) {
          "Keep each process's report, dump and record in DIR", "DIR"},
         {"hang", 0, 0, G_OPTION_ARG_DOUBLE, &self->hang_seconds,
          "Report and end a process whose kernel runs this long", "SECONDS"},
+        {"guard", 0, 0, G_OPTION_ARG_NONE, &self->guard.is_on,
+         "End each allocation at unmapped memory, so that an overrun is found", NULL},
+        {"guard-memory", 0, 0, G_OPTION_ARG_STRING, &self->guard.memory,
+         "Spend at most this on guarding, such as 8G (default: 1/16 of the GPU)", "SIZE"},
+        {"guard-align", 0, 0, G_OPTION_ARG_INT, &self->guard.alignment,
+         "Align guarded allocations to this (default: 32)", "BYTES"},
+        {"guard-start", 0, 0, G_OPTION_ARG_NONE, &self->guard.at_start,
+         "Put the unmapped memory before each allocation instead", NULL},
         {"no-dump", 0, 0, G_OPTION_ARG_NONE, &self->no_dump,
          "Take no GPU core dump; list the launches that could be guilty", NULL},
         {"abort", 0, 0, G_OPTION_ARG_NONE, &self->abort,
@@ -33,6 +41,7 @@ static bool parse(struct run_options *self, int argc, char **argv) {
             "SIGRTMIN makes it report and end what is stuck on the GPU now.",
         .examples =
             "  cure run -- python train.py\n"
+            "  cure run --guard -- pytest\n"
             "  cure run --hang 60 --report reports -- torchrun --nproc-per-node 8 train.py\n"
             "  cure run --fail cuMemAlloc:3=OUT_OF_MEMORY -- ./program\n",
         .options = options,
@@ -46,7 +55,7 @@ static bool parse(struct run_options *self, int argc, char **argv) {
     else if (self->hang_seconds <= 0 || self->hang_seconds > LONGEST_HANG)
         terminal_complain("--hang takes a number of seconds above 0, and at most %d", LONGEST_HANG);
     else
-        return true;
+        return guard_check_options(&self->guard);
     return false;
 }
 
@@ -72,6 +81,7 @@ int command_run(int argc, char **argv) {
     struct child child;
     bool ran = parse(&options, argc, arguments) && run_command(&options, &child);
     g_free(options.report_folder);
+    g_free(options.guard.memory);
     g_strfreev(options.outer_report_folders);
     g_strfreev(options.fail_rules);
     return ran ? child_imitate(&child) : EXIT_TROUBLE;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "diagnose/words.h"
+#include "format/libraries.h"
 #include "read/source.h"
 
 static bool matches(const char *text, const char *const *patterns) {
@@ -33,9 +34,7 @@ static bool is_launch_code(const struct record_frame *frame, const char *kernel)
 }
 
 static bool is_nvidias(const struct record_frame *frame) {
-    return MATCHES(frame->module, "*/libcublas*", "*/libcudnn*", "*/libcufft*", "*/libcufile*",
-                   "*/libcurand*", "*/libcusolver*", "*/libcusparse*", "*/libnccl*", "*/libnpp*",
-                   "*/libnv*");
+    return library_is_nvidias(frame->module);
 }
 
 static bool is_library(const struct record_frame *frame) {

@@ -53,3 +53,10 @@ const char *words_size(report *findings, uint64_t bytes) {
         amount /= 1024;
     return report_string(findings, "%.4g %s", amount, bytes == 1 ? "byte" : units[unit]);
 }
+
+const char *words_bytes(report *findings, uint64_t bytes) {
+    if (bytes > 0 && bytes % (1 << 20) == 0)
+        return words_size(findings, bytes);
+    return report_string(findings, "%s byte%s", words_count(findings, (int64_t)bytes),
+                         words_plural(bytes));
+}

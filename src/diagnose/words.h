@@ -28,6 +28,9 @@ const char *words_count(report *findings, int64_t number);
 /* "64 MiB", or "100 bytes" */
 const char *words_size(report *findings, uint64_t bytes);
 
+/* The same where every byte counts: "64 MiB", or "4,004 bytes" */
+const char *words_bytes(report *findings, uint64_t bytes);
+
 static inline const char *words_plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }

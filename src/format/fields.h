@@ -40,7 +40,26 @@
     X(uint64_t, address)                                                                           \
     X(uint64_t, size)                                                                              \
     X(int, device) /* or -1 */                                                                     \
-    X(bool, live)
+    X(bool, live)                                                                                  \
+    X(bool, guarded) /* by --guard, which also puts it on the tensor clock */                      \
+    X(bool, is_tensor) /* of PyTorch, all of it */                                                 \
+    X(bool, of_graph) /* made in a capture, so it serves each replay even after it is freed */
+
+/* How many allocations --guard has guarded, and why it has not guarded the others. */
+#define GUARD_FIELDS(X)                                                                            \
+    X(uint64_t, guarded)                                                                           \
+    X(uint64_t, over_budget)                                                                       \
+    X(uint64_t, unsupported) /* managed, mapped by the program, or refused by the driver */        \
+    X(uint64_t, of_nvidia) /* made by its libraries for themselves */                              \
+    X(uint64_t, on_host) /* guarded, but partly in the host's memory, since the GPU was full */
+
+/* Bytes beside a guarded allocation that were overwritten. Repeats from one line are counted. */
+#define DAMAGE_FIELDS(X)                                                                           \
+    X(uint64_t, count)                                                                             \
+    X(int64_t, time) /* when it was found */                                                       \
+    X(uint64_t, first) X(uint64_t, last) /* their addresses */                                     \
+    X(bool, exact) /* it was checked before and after the one launch that is listed */             \
+    X(bool, partial) /* other launches may have been given the allocation too */
 
 #define TENSOR_FIELDS(X)                                                                           \
     X(uint64_t, address)                                                                           \

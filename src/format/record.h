@@ -16,12 +16,14 @@
 #define WATCH_FOLDER "CURE_WATCH_FOLDER"
 #define WATCH_TRACE "CURE_WATCH_TRACE"
 #define WATCH_PROGRESS "CURE_WATCH_PROGRESS"
+#define WATCH_GUARD                                                                                \
+    "CURE_WATCH_GUARD" /* "ALIGNMENT BUDGET AT_START"; a budget of -1 is the default */
 #define WATCH_FAIL "CURE_WATCH_FAIL"   /* "NAME FIRST LAST STATUS " for each rule */
 #define WATCH_DUMPS "CURE_WATCH_DUMPS" /* asks for dumps, with one of these two values */
 #define WATCH_DUMPS_CONTINUE "continue"
 #define WATCH_DUMPS_ABORT "abort"
 
-#define LAYOUT_MAGIC "\177cure record 3\n"
+#define LAYOUT_MAGIC "\177cure record 4\n"
 #define LAYOUT_SUFFIX ".record"
 #define LAYOUT_DUMP_SUFFIX ".core"
 #define LAYOUT_PIPE_SUFFIX ".pipe"
@@ -34,6 +36,7 @@ enum {
     LAYOUT_MAX_ARGUMENT_BYTES = 4096,
     LAYOUT_MAX_DEPTH = 256,
     LAYOUT_MAX_COMPLAINTS = 8,
+    LAYOUT_MAX_GIVEN = 8,
     LAYOUT_PAGE = 1 << 16, /* the largest of any system */
 };
 
@@ -57,7 +60,8 @@ typedef uint32_t layout_text;
     X(GRAPH_EDITS, "changes to the nodes of cloned or child graphs are not followed")              \
     X(PROGRESS, "the driver refused to mark how far the GPU had come")                             \
     X(THREADS, "more threads called the driver at once than the record holds")                     \
-    X(TENSORS, "there were more live tensors than the record holds")
+    X(TENSORS, "there were more live tensors than the record holds")                               \
+    X(DAMAGES, "allocations from more lines were overrun than the record holds")
 
 enum layout_omission {
 #define X(name, words) OMITTED_##name,
@@ -106,6 +110,10 @@ enum {
     FRAME_PYTHON = 1 << 1,
     FRAME_INTERPRETER = 1 << 2, /* native code of CPython */
     FRAME_AUTOGRAD = 1 << 3,    /* Python code of torch.autograd */
+    FRAME_CALLER = 1 << 4,      /* native code that is neither ours nor a shared CUDA runtime's */
+    FRAME_NVIDIA = 1 << 5,      /* of one of NVIDIA's libraries, such as cuBLAS */
+    FRAME_XLA = 1 << 6,
+    FRAME_TENSORS = 1 << 7, /* of PyTorch's allocator */
 };
 
 struct layout_stack {
@@ -201,6 +209,18 @@ struct layout_allocation {
     uint32_t kind;       /* enum memory_kind */
 };
 
+struct layout_damage {
+    DAMAGE_FIELDS(LAYOUT_MEMBER)
+    struct layout_allocation allocation; /* all zero if it is no longer known */
+    /* The launches that were given a pointer into it, newest first, and those alike as one. */
+    struct layout_given {
+        uint32_t count; /* 0 after the last */
+        layout_text kernel;
+        struct layout_stack stack;
+        uint32_t forward;
+    } given[LAYOUT_MAX_GIVEN];
+};
+
 struct layout_tensor {
     TENSOR_FIELDS(LAYOUT_MEMBER) /* `made` is 0 while the slot is being written */
     struct layout_stack made_at, freed_at;
@@ -256,6 +276,7 @@ struct layout_mapping {
     X(nodes, struct layout_node, 1 << 16)                                                          \
     X(node_arguments, uint8_t, 1 << 22)                                                            \
     X(allocations, struct layout_allocation, 1 << 16)                                              \
+    X(damages, struct layout_damage, 1 << 6)                                                       \
     X(tensors, struct layout_tensor, 1 << 17)                                                      \
     X(sources, char, 1 << 23) /* given to NVRTC: a name, then its text, each ended by a 0 */       \
     X(frames, struct layout_frame, 3 << 17)                                                        \
@@ -273,6 +294,10 @@ struct layout_dump {
     _Atomic uint32_t ended;    /* how many the driver has finished, or given up */
 };
 
+struct layout_guard {
+    GUARD_FIELDS(LAYOUT_ATOMIC)
+};
+
 struct layout_header {
     char magic[sizeof LAYOUT_MAGIC]; /* written last */
     PROCESS_FIELDS(LAYOUT_ATOMIC)
@@ -280,6 +305,7 @@ struct layout_header {
     char host[72], command[1024];
     struct layout_failure fault;
     struct layout_dump dump;
+    struct layout_guard guard;
     struct layout_shortage shortage; /* the last */
     struct layout_complaint complaints[LAYOUT_MAX_COMPLAINTS];
     char assertion[8192]; /* the driver's line */
@@ -332,6 +358,18 @@ LAYOUT_FINDER(layout_find_context, struct layout_context, contexts, number)
 LAYOUT_FINDER(layout_find_stream, struct layout_stream, streams, number)
 LAYOUT_FINDER(layout_find_launch, struct layout_launch, launches, number)
 LAYOUT_FINDER(layout_find_node, struct layout_node, nodes, launch.number)
+
+/* Returns the bytes of a launch's arguments, or NULL if the ring has since taken their place. */
+static inline const uint8_t *layout_arguments(const struct layout *file,
+                                              const struct layout_launch *entry, bool in_graph) {
+    const struct layout_table *table =
+        in_graph ? &file->header.node_arguments : &file->header.arguments;
+    size_t offset = layout_slot(table, entry->arguments);
+    if (table->count - entry->arguments > table->capacity ||
+        offset + entry->argument_bytes > table->capacity)
+        return NULL;
+    return (in_graph ? file->node_arguments : file->arguments) + offset;
+}
 
 /* Tells whether work that was given to a stream in that epoch is known to be complete. */
 static inline bool layout_complete(struct layout *file, uint64_t context_number,

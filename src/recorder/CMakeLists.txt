@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(cure_recorder MODULE ${sources})
 target_link_libraries(cure_recorder PRIVATE ${CURE_SYSTEM_LIBRARIES})
 # It unwinds its own frames, and must hand out its own functions even where a program defines others.
@@ -14,3 +14,6 @@ include(CheckIPOSupported)
 check_ipo_supported(RESULT across_files)
 set_target_properties(cure_recorder PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${across_files})
 set_source_files_properties(entry/dlsym.c PROPERTIES COMPILE_OPTIONS -fno-lto)
+
+configure_file(sitecustomize.py ${PROJECT_BINARY_DIR}/${CURE_PRIVATE_DIR}/python/sitecustomize.py
+               COPYONLY)

@@ -96,6 +96,7 @@ static void conclude(struct collector *self, process_evidence *evidence, int pid
 static void conclude_recorded(struct collector *self, process_evidence *evidence,
                               const char *path) {
     record *facts = evidence->record;
+    guard_count(&self->guard, facts);
     facts->process.stuck = hang_watch_forget(self->hangs, path);
     evidence->failed =
         self->child->ended && self->child->status != 0 && !record_has_succeeded(facts);
@@ -112,7 +113,7 @@ static void conclude_recorded(struct collector *self, process_evidence *evidence
 /* Whether a process's failure matters, and is worth a look at the machine, depends on whether the
  * command then fails too. */
 static bool must_wait_for_command(struct collector *self, const record *facts) {
-    if (record_has_succeeded(facts) || record_has_fault(facts))
+    if (record_has_succeeded(facts) || record_has_fault(facts) || facts->damages->len > 0)
         return false;
     bool first_idle = facts->process.launches == 0 && !self->has_idle;
     self->has_idle |= first_idle;

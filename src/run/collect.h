@@ -5,6 +5,7 @@
 #include "finding/report.h"
 #include "run/child.h"
 #include "run/dumps.h"
+#include "run/guard.h"
 #include "run/hang.h"
 
 /* The caller fills in the first part, with what outlives the collector. */
@@ -21,6 +22,7 @@ struct collector {
     bool has_idle;       /* one of those never launched anything */
     bool has_processes, has_command, has_examined_machine;
     bool has_unwatched_fault; /* in a process without a record */
+    struct guard_counts guard;
 };
 
 void collector_start(struct collector *self);

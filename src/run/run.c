@@ -70,8 +70,10 @@ static bool prepare_recorder(struct run *self, const char *libraries, bool dumps
         .fail_rules = (const char *const *)self->options->fail_rules,
     };
     g_autoptr(GError) error = NULL;
-    if (setup_recorder(&setup, &self->environment, &error))
+    if (setup_recorder(&setup, &self->environment, &error)) {
+        guard_set_up(&self->options->guard, libraries, &self->environment);
         return true;
+    }
     bool bad_rule = g_error_matches(error, RECORD_ERROR, RECORD_ERROR_RULE);
     terminal_complain("%s%s", bad_rule ? "" : "running without the recorder: ", error->message);
     return !bad_rule;
@@ -106,6 +108,7 @@ static void pass_on_options(struct run *self) {
     g_autoptr(GString) options = g_string_new(NULL);
     g_string_printf(options, "%s%s%s", given->no_dump ? " --no-dump" : "",
                     given->abort ? " --abort" : "", given->trace ? " --trace" : "");
+    guard_spell_options(&given->guard, options);
     if (!isnan(given->hang_seconds))
         g_string_append_printf(options, " --hang %g", given->hang_seconds);
     for (char **rule = given->fail_rules; rule && *rule; rule++)
@@ -172,6 +175,15 @@ static void wait_for_end(const struct run *self, struct child *child, struct col
     close(changes);
 }
 
+/* Returns what makes a command that succeeded a failure all the same, or NULL. */
+static const char *find_unseen_fault(const struct run *self, const struct collector *collector) {
+    for (size_t i = 0; self->options->guard.is_on && i < collector->findings->findings.count; i++)
+        if (report_finding(collector->findings, i)->kind == FINDING_FAULT)
+            return "an error under --guard";
+    /* Nothing saw to it that such a process was told of its fault. */
+    return collector->has_unwatched_fault ? "a fault that it never saw" : NULL;
+}
+
 static void watch(const struct run *self, struct child *child) {
     struct collector collector = {.folder = self->folder,
                                   .child = child,
@@ -184,10 +196,10 @@ static void watch(const struct run *self, struct child *child) {
     collector_finish(&collector);
     report_print_text(collector.findings, stderr);
 
-    /* Nothing saw to it that such a process was told of its fault. */
-    if (collector.has_unwatched_fault && child->status == 0) {
-        terminal_complain(
-            "the command exited with 0 after a fault that it never saw; exiting with 1");
+    guard_tell_counts(&collector.guard);
+    const char *unseen = find_unseen_fault(self, &collector);
+    if (unseen && child->status == 0) {
+        terminal_complain("the command exited with 0 after %s; exiting with 1", unseen);
         child->status = W_EXITCODE(EXIT_FAILURE, 0);
     }
     hang_watch_free(collector.hangs);

@@ -3,6 +3,7 @@
 #define CURE_RUN_RUN_H
 
 #include "run/child.h"
+#include "run/guard.h"
 
 /* A `cure run` within the command finds the options of the outer one here, quoted as for a shell.
  */
@@ -14,6 +15,7 @@ struct run_options {
     char **outer_report_folders; /* of the runs that this one is within */
     double hang_seconds;         /* NAN for no limit */
     char **fail_rules;
+    struct guard_options guard;
     int no_dump, abort, trace, runtime; /* flags, as GLib's parser stores them */
 };
 

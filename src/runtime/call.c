@@ -110,7 +110,7 @@ static bool needs_words(CUresult result) {
     CUmemLocation: LOCATION, CUipcMemHandle: OPAQUE, CUipcEventHandle: OPAQUE, CUeglFrame: OPAQUE, \
     float: REAL, default: ADDRESS)
 
-/* DESCRIBE(a, b) gives an initializer of struct argument for each of up to 11 names. */
+/* DESCRIBE(a, b) gives an initializer of struct argument for each of up to 12 names. */
 #define DESCRIBE_0()
 #define DESCRIBE_1(a) {#a, FORM(a), &a},
 #define DESCRIBE_2(a, ...) DESCRIBE_1(a) DESCRIBE_1(__VA_ARGS__)
@@ -123,8 +123,9 @@ static bool needs_words(CUresult result) {
 #define DESCRIBE_9(a, ...) DESCRIBE_1(a) DESCRIBE_8(__VA_ARGS__)
 #define DESCRIBE_10(a, ...) DESCRIBE_1(a) DESCRIBE_9(__VA_ARGS__)
 #define DESCRIBE_11(a, ...) DESCRIBE_1(a) DESCRIBE_10(__VA_ARGS__)
-#define PICK(_, a, b, c, d, e, f, g, h, i, j, k, count, ...) DESCRIBE_##count
-#define DESCRIBE(...) PICK(_, ##__VA_ARGS__, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)(__VA_ARGS__)
+#define DESCRIBE_12(a, ...) DESCRIBE_1(a) DESCRIBE_11(__VA_ARGS__)
+#define PICK(_, a, b, c, d, e, f, g, h, i, j, k, l, count, ...) DESCRIBE_##count
+#define DESCRIBE(...) PICK(_, ##__VA_ARGS__, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)(__VA_ARGS__)
 /* clang-format on */
 
 #define DRIVER_FUNCTION(name, suffix, since, twin, parameters, arguments)                          \

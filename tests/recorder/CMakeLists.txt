@@ -2,7 +2,7 @@
 add_compile_options(-g -fno-optimize-sibling-calls)
 link_libraries(${CURE_SYSTEM_LIBRARIES})
 
-add_library(recorder_stand_in SHARED stand_in.c stand_in_fault.c)
+add_library(recorder_stand_in SHARED stand_in.c stand_in_fault.c stand_in_memory.c)
 target_link_options(recorder_stand_in PRIVATE LINKER:-Bsymbolic)
 set_target_properties(recorder_stand_in PROPERTIES
     OUTPUT_NAME cuda SOVERSION 1
@@ -17,6 +17,8 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 add_executable(recorder-scenes scenes.c)
 target_link_libraries(recorder-scenes PRIVATE recorder_stand_in)
 set_target_properties(recorder-scenes PROPERTIES ENABLE_EXPORTS ON)
+add_executable(guard-scenes guard_scenes.c)
+target_link_libraries(guard-scenes PRIVATE recorder_stand_in cublas-stand-in)
 add_library(recorder-plugin MODULE plugin.c)
 target_link_libraries(recorder-plugin PRIVATE recorder_stand_in)
 add_library(c10 SHARED stand_in_c10.c)
@@ -24,7 +26,8 @@ set_target_properties(c10 PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/recorder)
 add_library(recorder-framework MODULE framework.c)
 target_link_libraries(recorder-framework PRIVATE c10)
-add_library(cublas-stand-in MODULE stand_in_cublas.c)
+add_library(cublas-stand-in SHARED stand_in_cublas.c)
+target_link_libraries(cublas-stand-in PRIVATE recorder_stand_in)
 add_executable(recorder-opener opener.c)
 
 cure_add_test(test_recorder_map SOURCES test_map.c ${PROJECT_SOURCE_DIR}/src/recorder/core/map.c)

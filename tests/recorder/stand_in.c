@@ -7,10 +7,11 @@
 #include <unistd.h>
 
 #include "stand_in_fault.h"
+#include "stand_in_memory.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-enum { MEMORY = 1 << 30, THREAD_LIMIT = 1024 };
+enum { MEMORY = 1 << 30, THREAD_LIMIT = 1024, ILLEGAL_ADDRESS = 14 };
 
 struct kernel {
     char name[64];
@@ -85,7 +86,9 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     struct kernel *kernel = module ? (struct kernel *)module : &kernels[count++ % 64];
     snprintf(kernel->name, sizeof kernel->name, "%s", name);
     kernel->hangs = strcmp(name, "hang") == 0;
-    kernel->exception = strstr(name, "fault") ? 14 : strcmp(name, "assert") == 0 ? 12 : 0;
+    kernel->exception = strstr(name, "fault")         ? ILLEGAL_ADDRESS
+                        : strcmp(name, "assert") == 0 ? 12
+                                                      : 0;
     *function = (CUfunction)kernel;
     return CUDA_SUCCESS;
 }
@@ -98,7 +101,7 @@ CUresult cuFuncGetParamInfo(CUfunction function, size_t param_index, size_t *par
 }
 
 CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size) {
-    if (size > MEMORY)
+    if (size > MEMORY || size > memory_free())
         return CUDA_ERROR_OUT_OF_MEMORY;
     *address = atomic_fetch_add(&next_address, (size + 4095) / 4096 * 4096 + 4096);
     return fault_status();
@@ -187,12 +190,24 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_dim_x, unsigned grid_
                         unsigned grid_dim_z, unsigned block_dim_x, unsigned block_dim_y,
                         unsigned block_dim_z, unsigned shared_mem_bytes, CUstream stream,
                         void **kernel_params, void **extra) {
-    return launch((struct kernel *)function, block_dim_x * block_dim_y * block_dim_z);
+    struct kernel *kernel = (struct kernel *)function;
+    CUresult status = launch(kernel, block_dim_x * block_dim_y * block_dim_z);
+    if (!status && !capture && !memory_run_kernel(kernel->name, grid_dim_x, stream, kernel_params))
+        fault_raise(ILLEGAL_ADDRESS);
+    return status;
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **kernel_params,
                           void **extra) {
     return launch((struct kernel *)function, config->blockDimX);
+}
+
+CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream stream) {
+    return cuMemAlloc_v2(address, size);
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
+    return cuMemFree_v2(address);
 }
 
 CUresult cuMemGetInfo_v2(size_t *free_bytes, size_t *total_bytes) {
@@ -205,15 +220,6 @@ CUresult cuMemFree_v2(CUdeviceptr address) {
     return address % 4096 ? refuse((char[]){"not a start"}) : fault_status();
 }
 
-CUresult cuMemMap(CUdeviceptr address, size_t size, size_t offset, unsigned long long handle,
-                  unsigned long long flags) {
-    return CUDA_SUCCESS;
-}
-
-CUresult cuMemUnmap(CUdeviceptr address, size_t size) {
-    return CUDA_SUCCESS;
-}
-
 CUresult cuMemcpyHtoD_v2(CUdeviceptr dst_device, const void *src_host, size_t size) {
     return size > 4096 ? refuse((char[]){"too long"}) : fault_status();
 }
@@ -223,6 +229,10 @@ CUresult cuMemsetD8_v2(CUdeviceptr dst_device, unsigned char value, size_t count
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
+    return give_handle(stream);
+}
+
+CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority) {
     return give_handle(stream);
 }
 
@@ -244,11 +254,13 @@ CUresult cuEventCreate(CUevent *event, unsigned flags) {
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
+    memory_record(event, stream);
     return fault_status();
 }
 
 CUresult cuEventQuery(CUevent event) {
-    return fault_suspends_context() ? CUDA_ERROR_NOT_READY : fault_status();
+    return fault_suspends_context() || memory_is_pending(event) ? CUDA_ERROR_NOT_READY
+                                                                : fault_status();
 }
 
 CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size, CUmodule module,
@@ -277,6 +289,8 @@ CUresult cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatus *captu
                                    size_t *num_dependencies) {
     *capture_status = capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
     *graph = capture;
+    if (id)
+        *id = (uintptr_t)capture;
     return CUDA_SUCCESS;
 }
 

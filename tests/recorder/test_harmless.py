@@ -102,7 +102,9 @@ def test_a_disk_that_fills_up_shortens_the_rings(watch):
     record = watch.record("recorder-scenes", "many", 30001, env={"STAND_IN_FULL_DISK": "1"})
     assert "disk was full" in record["omissions"][0]
     assert values(record["launches"][-1])[1] == 30001
-    assert watch.paths()[0].stat().st_blocks * 512 < 17 << 16  # a step for each table
+    layout = (HERE / "../../src/format/record.h").read_text()
+    steps = 2 + len(re.findall(r"X\(\w+, .*<< \d+\)", layout))  # one for each table
+    assert watch.paths()[0].stat().st_blocks * 512 < steps << 16
 
 
 @pytest.mark.parametrize("dumps", [False, True])

@@ -3,6 +3,7 @@
 #include <cure/cuda/types.h>
 
 #include "diagnose/calls/calls.h"
+#include "diagnose/kernel/damage.h"
 #include "diagnose/kernel/kernel.h"
 #include "diagnose/stack.h"
 #include "diagnose/status.h"
@@ -62,7 +63,7 @@ static void add_from_record(report *findings, const process_evidence *evidence) 
                       "guilty line");
 }
 
-static void add_context(report *findings, struct finding *finding, const record *facts) {
+static void describe_stop(report *findings, struct finding *finding, const record *facts) {
     for (unsigned i = 0; i < facts->waits->len && finding->kind == FINDING_HANG; i++) {
         const struct record_wait *wait = &g_array_index(facts->waits, struct record_wait, i);
         if (wait->stack)
@@ -73,9 +74,6 @@ static void add_context(report *findings, struct finding *finding, const record 
         report_say(findings, &finding->evidence,
                    "no call returned this error before the program exited with %d",
                    facts->process.exit_status);
-    for (unsigned i = 0; i < facts->omissions.count; i++)
-        report_say(findings, &finding->evidence, "not recorded: %s",
-                   (const char *)facts->omissions.items[i]);
 }
 
 static const struct process *process_of(report *findings, const record *facts, int64_t failed_at) {
@@ -94,6 +92,8 @@ static int64_t time_of_fault(const record *facts) {
         return facts->fault->time;
     if (facts->dump.began)
         return facts->dump.began;
+    if (facts->damages->len > 0)
+        return g_array_index(facts->damages, struct record_damage, 0).time;
     return launches->len ? g_array_index(launches, struct record_launch, launches->len - 1).time
                          : 0;
 }
@@ -101,7 +101,7 @@ static int64_t time_of_fault(const record *facts) {
 bool evidence_may_matter(const process_evidence *evidence) {
     const record *facts = evidence->record;
     return !facts || evidence->dump_path || record_has_fault(facts) || facts->process.stuck ||
-           calls_may_matter(facts);
+           facts->damages->len > 0 || calls_may_matter(facts);
 }
 
 void diagnose_evidence(report *findings, const process_evidence *evidence) {
@@ -115,12 +115,18 @@ void diagnose_evidence(report *findings, const process_evidence *evidence) {
 
     if (!facts)
         return;
+    bool stopped = findings->findings.count > first;
+    damage_add_all(findings, facts);
     bool on_the_gpu = findings->findings.count > first;
     int64_t last_failure = diagnose_calls(findings, facts, evidence->failed && !on_the_gpu);
     if (findings->findings.count == first)
         return;
 
-    add_context(findings, report_finding(findings, first), facts);
+    if (stopped)
+        describe_stop(findings, report_finding(findings, first), facts);
+    for (unsigned i = 0; i < facts->omissions.count; i++)
+        report_say(findings, &report_finding(findings, first)->evidence, "not recorded: %s",
+                   (const char *)facts->omissions.items[i]);
     const struct process *process = process_of(
         findings, facts, last_failure && !on_the_gpu ? last_failure : time_of_fault(facts));
     struct process_exit *exit = report_alloc(findings, sizeof *exit);

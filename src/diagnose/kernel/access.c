@@ -75,9 +75,11 @@ static const char *name_of(report *findings, const struct bad_access *bad) {
 static struct explanation explain_overrun(report *findings, const struct bad_access *bad,
                                           const char *action) {
     const struct pointer *base = &bad->base;
-    /* Without an address, the memory itself must be known to have been there all along. */
+    /* Without an address, the memory itself must be known to have been there all along. The guard
+     * unmaps none under a kernel that was launched before it was freed. */
     bool is_proved = bad->lane ? bad->lane->address - base->start >= base->size
-                               : !bad->group->access.lanes_complete && base->allocation->live &&
+                               : !bad->group->access.lanes_complete &&
+                                     (base->allocation->live || base->allocation->guarded) &&
                                      (base->tensor || base->allocation->kind != MEMORY_MAPPED);
     if (!is_proved)
         return (struct explanation){0};
@@ -88,11 +90,12 @@ static struct explanation explain_overrun(report *findings, const struct bad_acc
     return (struct explanation){
         report_string(findings, "%s %s %s", action, side, name_of(findings, bad)),
         may_overflow ? NULL : CAUSE_OVERRUN,
-        may_overflow   ? "the offset is computed in 32 bits, which may be too few for this much "
-                         "memory: widen the index before it is multiplied, and check its bounds"
-        : base->tensor ? "check the index and its mask against the tensor's shape and strides; if "
-                         "the kernel takes it to be contiguous, pass it with .contiguous()"
-                       : "check the index, and what it is computed from, against that size"};
+        may_overflow ? "the offset is computed in 32 bits, which may be too few for this much "
+                       "memory: widen the index before it is multiplied, and check its bounds"
+        : pointer_is_tensor(base)
+            ? "check the index and its mask against the tensor's shape and strides; if "
+              "the kernel takes it to be contiguous, pass it with .contiguous()"
+            : "check the index, and what it is computed from, against that size"};
 }
 
 static struct explanation explain_pointer(report *findings, const struct bad_access *bad,
@@ -105,7 +108,7 @@ static struct explanation explain_pointer(report *findings, const struct bad_acc
     };
     bool was_freed = pointer->state == POINTER_FREED || pointer->state == POINTER_CACHED;
     bool is_stale = was_freed && bad->launched && bad->launched->candidate->run->replay;
-    const char *memory = pointer->tensor ? "a tensor" : "memory";
+    const char *memory = pointer_is_tensor(pointer) ? "a tensor" : "memory";
     if (pointer->state < POINTER_NULL)
         action =
             report_string(findings, "%s %s", action, kinds[bad->group->access.kind].preposition);
@@ -196,7 +199,7 @@ static const char *locate(report *findings, const struct bad_access *bad) {
                              words_size(findings, address - grid->shared_size));
     if (bad->base.allocation)
         return report_string(findings, "%s that %s", position(findings, address, &bad->base),
-                             bad->base.tensor ? "tensor" : "memory");
+                             pointer_is_tensor(&bad->base) ? "tensor" : "memory");
     if (bad->origin || !bad->launched || !is_global(bad->group))
         return NULL;
 

@@ -71,10 +71,10 @@ static enum pointer_state state_in(const record *facts, const struct pointer *po
     const struct record_allocation *allocation = pointer->allocation;
     bool on_a_gpu = allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_POOL;
     int device = candidate->run->device;
-    /* A graph may allocate its own memory at each replay. */
-    if (was_freed(allocation, candidate))
-        return allocation->kind == MEMORY_POOL && candidate->run->replay ? POINTER_UNKNOWN
-                                                                         : POINTER_FREED;
+    /* A graph may allocate its own memory at each replay. Of guarded memory, that is known. */
+    bool may_be_renewed = allocation->kind == MEMORY_POOL && candidate->run->replay;
+    if (was_freed(allocation, candidate) && !allocation->of_graph)
+        return may_be_renewed && !allocation->guarded ? POINTER_UNKNOWN : POINTER_FREED;
     if (on_a_gpu && !facts->process.reaches_peers && device >= 0 && allocation->device >= 0 &&
         allocation->device != device)
         return POINTER_OTHER_GPU;
@@ -83,6 +83,19 @@ static enum pointer_state state_in(const record *facts, const struct pointer *po
     bool is_cached =
         pointer->tensor && !record_tensor_lives(pointer->tensor, candidate->kernel->tensor_clock);
     return state == POINTER_LIVE && is_cached ? POINTER_CACHED : state;
+}
+
+/* Within a capture, one guarded allocation can follow another at the same address. */
+static const struct record_allocation *find_captured(const record *facts, uint64_t address,
+                                                     uint64_t clock) {
+    for (guint i = facts->allocations->len; i-- > 0;) {
+        const struct record_allocation *allocation =
+            &g_array_index(facts->allocations, struct record_allocation, i);
+        if (allocation->allocated.tensor_clock <= clock &&
+            address - allocation->address < allocation->size)
+            return allocation;
+    }
+    return NULL;
 }
 
 /* A kernel in a graph was given the tensor that had the address at the capture. */
@@ -96,6 +109,8 @@ static void find_memory(const record *facts, const struct candidate *candidate,
     /* Pages of an expandable segment come and go under a graph's pool, and keep their address. */
     if (tensor && candidate->run->replay && allocation && allocation->kind != MEMORY_MAPPED)
         allocation = record_allocation_at(facts, pointer->address, kernel->number + 1);
+    if (allocation && allocation->of_graph)
+        allocation = find_captured(facts, pointer->address, kernel->tensor_clock);
     if (!allocation)
         return;
     pointer->allocation = allocation;
@@ -140,6 +155,10 @@ static const char *memory_words(report *findings, const struct pointer *pointer,
 #undef X
     };
     const char *size = words_size(findings, pointer->size);
+    if (pointer->allocation->guarded)
+        return report_string(findings, "%s of %s",
+                             pointer_is_tensor(pointer) ? "a tensor" : "an allocation",
+                             words_bytes(findings, pointer->size));
     if (pointer->tensor)
         return report_string(findings, "a tensor of %s%s",
                              pointer->size < ROUNDING_SHOWS ? "at most " : "", size);

@@ -44,6 +44,10 @@ const char *pointer_state_name(enum pointer_state state);
 const char *pointer_cause(enum pointer_state state);
 const char *pointer_fix(enum pointer_state state);
 
+static inline bool pointer_is_tensor(const struct pointer *pointer) {
+    return pointer->tensor || (pointer->allocation && pointer->allocation->is_tensor);
+}
+
 /* "a tensor of 48 MiB", or "a 4 KiB allocation". The pointer must have an allocation. */
 const char *pointer_memory(report *findings, const struct pointer *pointer);
 

@@ -18,21 +18,9 @@ record_stack_id mapped_stack(record *self, struct layout_stack raw) {
     return raw.native || raw.python || raw.waiting ? identify(self, self->mapped->stacks, &raw) : 0;
 }
 
-static const char *kernel_name(const struct layout *file, layout_text text) {
+const char *mapped_kernel_name(const struct layout *file, layout_text text) {
     const struct layout_kernel *kernel = snapshot_kernel(file, text);
     return kernel ? snapshot_string(file, kernel->name) : NULL;
-}
-
-/* Returns the bytes of a launch's arguments, or NULL if the ring has since taken their place. */
-static const uint8_t *argument_bytes(const struct layout *file, const struct layout_launch *entry,
-                                     bool in_graph) {
-    const struct layout_table *table =
-        in_graph ? &file->header.node_arguments : &file->header.arguments;
-    size_t offset = layout_slot(table, entry->arguments);
-    if (table->count - entry->arguments > table->capacity ||
-        offset + entry->argument_bytes > table->capacity)
-        return NULL;
-    return (in_graph ? file->node_arguments : file->arguments) + offset;
 }
 
 static void read_arguments(record *self, const struct layout_launch *entry, bool in_graph,
@@ -40,7 +28,7 @@ static void read_arguments(record *self, const struct layout_launch *entry, bool
     const struct layout_kernel *kernel = snapshot_kernel(self->mapped->file, entry->kernel);
     if (!kernel)
         return;
-    const uint8_t *bytes = argument_bytes(self->mapped->file, entry, in_graph);
+    const uint8_t *bytes = layout_arguments(self->mapped->file, entry, in_graph);
     struct record_argument *arguments =
         arena_alloc(self->memory, kernel->parameter_count * sizeof *arguments);
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {
@@ -70,7 +58,7 @@ struct record_launch mapped_launch(record *self, const struct layout_launch *raw
             identify(self, self->mapped->graphs, &(struct raw_graph){raw->graph, raw->last_node});
         return launch;
     }
-    launch.kernel = kernel_name(file, raw->kernel);
+    launch.kernel = mapped_kernel_name(file, raw->kernel);
     memcpy(launch.grid, raw->grid, sizeof launch.grid);
     memcpy(launch.block, raw->block, sizeof launch.block);
     launch.shared_bytes = raw->shared_bytes;
@@ -102,13 +90,14 @@ static const char *unless_empty(const char *string) {
 
 static bool read_failure(record *self, const struct layout_failure *raw,
                          struct record_failure *failure) {
-    *failure = (struct record_failure){.function = record_function_name(raw->function),
-                                       .stack = mapped_stack(self, raw->stack),
-                                       .arguments = raw->arguments,
-                                       .reason = unless_empty(raw->reason),
-                                       .log = unless_empty(raw->log),
-                                       .kernel = kernel_name(self->mapped->file, raw->kernel),
-                                       FAILURE_FIELDS(COPY)};
+    *failure =
+        (struct record_failure){.function = record_function_name(raw->function),
+                                .stack = mapped_stack(self, raw->stack),
+                                .arguments = raw->arguments,
+                                .reason = unless_empty(raw->reason),
+                                .log = unless_empty(raw->log),
+                                .kernel = mapped_kernel_name(self->mapped->file, raw->kernel),
+                                FAILURE_FIELDS(COPY)};
     return failure->count != 0 && failure->function;
 }
 

@@ -11,6 +11,13 @@ static int by_number(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+static struct record_allocation allocation_of(record *self, const struct layout_allocation *raw) {
+    return (struct record_allocation){.kind = raw->kind,
+                                      .allocated = moment(self, &raw->allocated),
+                                      .freed = moment(self, &raw->freed),
+                                      ALLOCATION_FIELDS(COPY)};
+}
+
 static void read_allocations(record *self, struct layout *file) {
     uint32_t count = layout_used(&file->header.allocations);
     qsort(file->allocations, count, sizeof *file->allocations, by_number);
@@ -18,10 +25,7 @@ static void read_allocations(record *self, struct layout *file) {
          raw++) {
         if (raw->number == 0 || raw->kind >= MEMORY_KIND_COUNT)
             continue;
-        struct record_allocation allocation = {.kind = raw->kind,
-                                               .allocated = moment(self, &raw->allocated),
-                                               .freed = moment(self, &raw->freed),
-                                               ALLOCATION_FIELDS(COPY)};
+        struct record_allocation allocation = allocation_of(self, raw);
         g_array_append_val(self->allocations, allocation);
     }
     self->allocations_lost = file->header.omissions >> OMITTED_ALLOCATIONS & 1;
@@ -57,9 +61,35 @@ static void read_shortage(record *self, const struct layout_shortage *raw) {
     self->shortage = shortage;
 }
 
+static void read_damage(record *self, const struct layout_damage *raw) {
+    struct record_damage damage = {DAMAGE_FIELDS(COPY)};
+    if (raw->allocation.number != 0 && raw->allocation.kind < MEMORY_KIND_COUNT) {
+        struct record_allocation *allocation = arena_alloc(self->memory, sizeof *allocation);
+        *allocation = allocation_of(self, &raw->allocation);
+        damage.allocation = allocation;
+    }
+    for (int i = 0; i < LAYOUT_MAX_GIVEN && raw->given[i].count != 0; i++) {
+        const struct layout_given *launch = &raw->given[i];
+        struct record_given *given = arena_alloc(self->memory, sizeof *given);
+        *given = (struct record_given){
+            mapped_kernel_name(self->mapped->file, launch->kernel), launch->count,
+            mapped_stack(self, launch->stack),
+            mapped_stack(self, (struct layout_stack){.python = launch->forward})};
+        arena_append(self->memory, &damage.given, given);
+    }
+    g_array_append_val(self->damages, damage);
+}
+
+static struct record_guard guard_of(const struct layout_guard *raw) {
+    return (struct record_guard){GUARD_FIELDS(COPY)};
+}
+
 void mapped_read_memory(record *self) {
     struct layout *file = self->mapped->file;
     read_allocations(self, file);
     read_tensors(self, file);
     read_shortage(self, &file->header.shortage);
+    for (uint32_t i = 0; i < layout_used(&file->header.damages); i++)
+        read_damage(self, &file->damages[i]);
+    self->guard = guard_of(&file->header.guard);
 }

@@ -32,6 +32,7 @@ static record *record_new(void) {
     self->launches = ARRAY_OF(struct record_launch);
     self->allocations = ARRAY_OF(struct record_allocation);
     self->tensors = ARRAY_OF(struct record_tensor);
+    self->damages = ARRAY_OF(struct record_damage);
     self->complaints = ARRAY_OF(struct record_complaint);
     self->sources = ARRAY_OF(struct record_source);
     self->parameters = ARRAY_OF(struct record_parameter);
@@ -53,6 +54,7 @@ void record_free(record *self) {
     g_array_unref(self->launches);
     g_array_unref(self->allocations);
     g_array_unref(self->tensors);
+    g_array_unref(self->damages);
     g_array_unref(self->complaints);
     g_array_unref(self->sources);
     g_array_unref(self->parameters);

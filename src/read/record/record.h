@@ -99,6 +99,23 @@ struct record_allocation {
     struct record_moment allocated, freed;
 };
 
+/* Launches of one kernel from one stack. */
+struct record_given {
+    const char *kernel; /* mangled */
+    uint32_t count;
+    record_stack_id stack, forward;
+};
+
+struct record_damage {
+    DAMAGE_FIELDS(RECORD_MEMBER)
+    const struct record_allocation *allocation; /* or NULL */
+    struct list given; /* of struct record_given: those given a pointer into it, newest first */
+};
+
+struct record_guard {
+    GUARD_FIELDS(RECORD_MEMBER)
+};
+
 /* A block of PyTorch's cache, while one tensor had it. */
 struct record_tensor {
     TENSOR_FIELDS(RECORD_MEMBER)
@@ -174,6 +191,7 @@ typedef struct record {
     GArray *launches;      /* of struct record_launch: unfinished or recent, oldest first */
     GArray *allocations;   /* of struct record_allocation, live or recently freed, oldest first */
     GArray *tensors;       /* of struct record_tensor, likewise */
+    GArray *damages;       /* of struct record_damage, oldest first */
     GArray *complaints;    /* of struct record_complaint, oldest first */
     GArray *sources;       /* of struct record_source: those that may hold one of `launches` */
     GArray *parameters;    /* of struct record_parameter; see read/program/program.h */
@@ -186,6 +204,7 @@ typedef struct record {
     /* The first call that returned a sticky status, or NULL. It is not among the failures. */
     const struct record_failure *fault;
     struct record_dump dump;
+    struct record_guard guard;
     struct record_assertion *assertion;     /* or NULL */
     const struct record_shortage *shortage; /* the last, or NULL */
 

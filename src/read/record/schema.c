@@ -87,6 +87,20 @@ static const struct shape allocation = SHAPE(true,
     PART(freed, moment),);
 #undef OWNER
 
+#define OWNER struct record_given
+static const struct shape given = SHAPE(true,
+    {FIELD(kernel)}, {FIELD(count)}, {FIELD(stack)}, {FIELD(forward)},);
+#undef OWNER
+
+#define OWNER struct record_damage
+static const struct shape damage = SHAPE(true,
+    DAMAGE_FIELDS(ROW) {FIELD(allocation), .shape = &allocation}, {FIELD(given), .shape = &given},);
+#undef OWNER
+
+#define OWNER struct record_guard
+static const struct shape guard = SHAPE(true, GUARD_FIELDS(ROW));
+#undef OWNER
+
 #define OWNER struct record_tensor
 static const struct shape tensor = SHAPE(true,
     TENSOR_FIELDS(ROW) {FIELD(made_at)}, {FIELD(freed_at)},);
@@ -141,6 +155,7 @@ const struct shape schema_record = SHAPE(true,
     {FIELD(tensors), .shape = &tensor}, {FIELD(tensors_lost)},
     {FIELD(shortage), .shape = &shortage}, {FIELD(complaints), .shape = &complaint},
     {FIELD(sources), .shape = &source}, {FIELD(parameters), .shape = &parameter},
-    {FIELD(operations), .shape = &operation},);
+    {FIELD(operations), .shape = &operation}, {FIELD(damages), .shape = &damage},
+    {FIELD_AS(FORM_PART, guard), .shape = &guard},);
 #undef OWNER
 /* clang-format on */

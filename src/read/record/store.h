@@ -30,6 +30,7 @@ bool store_refuse(GError **error, const char *why);
 bool mapped_read(record *self, int file, GError **error);
 void mapped_free(struct mapped *self);
 record_stack_id mapped_stack(record *self, struct layout_stack raw);
+const char *mapped_kernel_name(const struct layout *file, layout_text text);
 void mapped_read_memory(record *self);
 void mapped_read_sources(record *self);
 struct record_launch mapped_launch(record *self, const struct layout_launch *raw, bool in_graph);

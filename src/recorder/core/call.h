@@ -24,7 +24,7 @@ enum kind {
     KIND_ADDRESS_OUT,
 };
 
-/* An argument, or the first bytes of a structure. */
+/* An argument, or a pointer to one that is larger. */
 union word {
     uint64_t number;
     void *pointer;

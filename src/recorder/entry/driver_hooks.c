@@ -43,7 +43,10 @@
 
 static inline union word to_word(const void *argument, size_t size) {
     union word word = {0};
-    memcpy(&word, argument, size < sizeof word ? size : sizeof word);
+    if (size > sizeof word)
+        word.pointer = (void *)argument;
+    else
+        memcpy(&word, argument, size);
     return word;
 }
 
@@ -65,8 +68,11 @@ static inline union word to_word(const void *argument, size_t size) {
         EACH(NOTE_STREAM, names)                                                                   \
         call.entry = stack_here();                                                                 \
         CUresult(*entry_target) parameters = intercept_begin(&call, &observers[id]);               \
-        if (entry_target)                                                                          \
+        while (entry_target) {                                                                     \
             call.status = entry_target names;                                                      \
+            if (!intercept_again(&call, &observers[id]))                                           \
+                break;                                                                             \
+        }                                                                                          \
         return intercept_end(&call, &observers[id]);                                               \
     }                                                                                              \
     static CUresult direct_##symbol parameters {                                                   \

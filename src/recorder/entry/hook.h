@@ -20,12 +20,14 @@ enum trait {
 };
 
 /* Each is called without the lock, and may be NULL. `before` may answer the call itself, with
- * call_replace(); the other two then go by the status that it gave. */
+ * call_replace(); `done` and `failed` then go by the status that it gave. `out_of_memory` returns
+ * whether the driver is to be asked again, and may answer the call too. */
 struct observer {
     unsigned traits;
     void (*before)(struct call *call);
     void (*done)(struct call *call);
     void (*failed)(struct call *call);
+    bool (*out_of_memory)(struct call *call);
 };
 
 struct hook {

@@ -6,6 +6,7 @@
 #include "recorder/entry/observers.h"
 #include "recorder/entry/start.h"
 #include "recorder/intervene/fault.h"
+#include "recorder/intervene/guard/guard.h"
 #include "recorder/intervene/inject.h"
 #include "recorder/intervene/progress.h"
 #include "recorder/stack/stack.h"
@@ -24,6 +25,10 @@ INTERCEPT void announce(const struct call *call) {
                           memory_order_release);
 }
 
+INTERCEPT bool waits_for_work(const struct observer *observer) {
+    return (observer->traits & (WAITS | SYNCHRONIZES)) == (WAITS | SYNCHRONIZES);
+}
+
 INTERCEPT void begin_observing(struct call *call, const struct observer *observer) {
     call->stack = observer->traits & WAITS ? stack_capture(&call->entry) : (struct layout_stack){0};
     call->kernel = 0;
@@ -31,7 +36,7 @@ INTERCEPT void begin_observing(struct call *call, const struct observer *observe
     call->capture = NULL;
     if (observer->traits & WAITS)
         announce(call);
-    bool leaves_soon = (observer->traits & (WAITS | SYNCHRONIZES)) != (WAITS | SYNCHRONIZES);
+    bool leaves_soon = !waits_for_work(observer);
     fault_note_call(leaves_soon);
     if (SELDOM(fault_holds_calls())) {
         fault_note_call(false);
@@ -40,6 +45,8 @@ INTERCEPT void begin_observing(struct call *call, const struct observer *observe
     }
     if (observer->before)
         observer->before(call);
+    if ((observer->traits & LAUNCHES) && guard_enabled)
+        guard_before_launch(call);
     if ((observer->traits & LAUNCHES) && SELDOM(progress_enabled))
         progress_prepare(call);
     *failure_log = '\0'; /* it is about an earlier call, or one of ours */
@@ -82,6 +89,10 @@ INTERCEPT void end_observing(struct call *call, const struct observer *observer)
         if ((observer->traits & LAUNCHES) && SELDOM(progress_enabled))
             progress_mark(call);
     }
+    if ((observer->traits & LAUNCHES) && guard_enabled)
+        guard_after_launch(call);
+    if (waits_for_work(observer) && guard_enabled)
+        guard_after_waiting(call);
     if (observer->traits & WAITS)
         atomic_store_explicit(&self.slot->since, 0, memory_order_relaxed);
     if (SELDOM(trace_enabled))
@@ -111,6 +122,12 @@ INTERCEPT void *intercept_begin(struct call *call, const struct observer *observ
         inject_failure(call);
     begin_observing(call, observer);
     return call->replaced ? NULL : target;
+}
+
+/* Tells whether the driver's function is to be called once more. */
+INTERCEPT bool intercept_again(struct call *call, const struct observer *observer) {
+    return observer->out_of_memory && SELDOM(call->status == CUDA_ERROR_OUT_OF_MEMORY) &&
+           call->watched && observer->out_of_memory(call);
 }
 
 /* Returns the status that the program is to see. */

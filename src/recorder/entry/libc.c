@@ -13,6 +13,7 @@
 #include "recorder/entry/hook.h"
 #include "recorder/intervene/assertion.h"
 #include "recorder/intervene/fault.h"
+#include "recorder/intervene/guard/guard.h"
 #include "recorder/stack/module.h"
 
 #define FUNCTIONS(X) X(poll) X(vfprintf) X(exit) X(_exit)
@@ -82,6 +83,7 @@ static void prepare_exit(__attribute__((unused)) void *unused) {
     if (self.inside || dumping_thread == pthread_self() || !has_own_record())
         return;
     self.inside = true;
+    guard_check_everything();
     fault_settle_for_exit();
     self.inside = false;
 }

@@ -4,6 +4,7 @@
 #include "recorder/entry/pytorch.h"
 #include "recorder/intervene/arm.h"
 #include "recorder/intervene/fault.h"
+#include "recorder/intervene/guard/guard.h"
 #include "recorder/stack/stack.h"
 #include "recorder/track/graph.h"
 #include "recorder/track/kernel.h"
@@ -37,6 +38,7 @@ static void primary_retained(struct call *call) {
 }
 
 static void settle(__attribute__((unused)) struct call *call) {
+    guard_check_everything();
     fault_settle();
 }
 
@@ -45,17 +47,58 @@ static void code_unloaded(struct call *call) {
     memory_code_unloaded(call);
 }
 
-static void context_destroyed(struct call *call) {
-    stream_context_destroyed(call);
+static void context_ended(struct call *call) {
     kernel_forget_all();
     memory_context_ended(call);
+    guard_context_ended(call);
+}
+
+static void context_destroyed(struct call *call) {
+    stream_context_destroyed(call);
+    context_ended(call);
 }
 
 static void primary_released(struct call *call) {
-    if (!stream_primary_released(call))
+    if (stream_primary_released(call))
+        context_ended(call);
+}
+
+static void peers_enabled(struct call *call) {
+    memory_peers_enabled(call);
+    guard_peers_enabled(call);
+}
+
+static void will_destroy_stream(struct call *call) {
+    guard_will_destroy_stream(call);
+    stream_will_destroy(call);
+}
+
+static void will_capture(struct call *call) {
+    stream_will_capture(call);
+    guard_will_capture(call);
+}
+
+/* The guard records what it has answered itself. */
+static void allocated(struct call *call) {
+    if (call->replaced)
         return;
-    kernel_forget_all();
-    memory_context_ended(call);
+    memory_allocated(call);
+    guard_count_unguarded(call);
+}
+
+static void will_free(struct call *call) {
+    guard_free(call);
+    if (!call->replaced)
+        memory_will_free(call);
+}
+
+static void freed(struct call *call) {
+    (call->replaced ? guard_freed : memory_freed)(call);
+}
+
+static void node_added(struct call *call) {
+    graph_node_added(call);
+    guard_node_added(call);
 }
 
 static void instantiated(struct call *call) {
@@ -71,8 +114,11 @@ static void updated(struct call *call) {
 /* clang-format off */
 #define LAUNCH {WAITS | LAUNCHES, launch_kernel, launch_accepted, launch_refused}
 #define TRANSFER(traits) {WAITS | (traits), .done = launch_note_transfer}
-#define ALLOCATION {WAITS, .done = memory_allocated}
-#define FREE(traits) {WAITS | (traits), .before = memory_will_free, .done = memory_freed}
+#define ALLOCATION {WAITS, .done = allocated}
+#define DEVICE_ALLOCATION(traits) {traits, guard_allocate, allocated, .out_of_memory = guard_make_room}
+#define NEEDS_MEMORY {.out_of_memory = guard_give_back}
+#define FREE(traits) {traits, will_free, freed}
+#define CAPTURE {.before = will_capture, .failed = guard_capture_ended}
 #define INSTANTIATION {WAITS, .done = instantiated}
 #define GRAPH_EDIT(observer) {WAITS, .done = observer}
 #define NEW_CONTEXT {0, arm_before_context, arm_after_context, arm_after_context}
@@ -98,14 +144,14 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuCtxCreate_v3]                    = NEW_CONTEXT,
     [ID_cuCtxCreate_v4]                    = NEW_CONTEXT,
     [ID_cuCtxDestroy_v2]                   = {WAITS, settle, context_destroyed},
-    [ID_cuCtxEnablePeerAccess]             = {.done = memory_peers_enabled},
-    [ID_cuMemPoolSetAccess]                = {.done = memory_peers_enabled},
+    [ID_cuCtxEnablePeerAccess]             = {.done = peers_enabled},
+    [ID_cuMemPoolSetAccess]                = {.done = peers_enabled},
     [ID_cuCtxSynchronize]                  = {WAITS | SYNCHRONIZES, stream_await, stream_context_idle},
     [ID_cuCtxSynchronize_v2]               = {WAITS | SYNCHRONIZES, stream_await, stream_context_idle},
 
     [ID_cuStreamSynchronize]               = {WAITS | SYNCHRONIZES, stream_await, stream_idle},
     [ID_cuStreamQuery]                     = {SYNCHRONIZES, stream_await, stream_idle},
-    [ID_cuStreamDestroy_v2]                = {.before = stream_will_destroy},
+    [ID_cuStreamDestroy_v2]                = {.before = will_destroy_stream},
     [ID_cuEventRecord]                     = {0, stream_await, stream_event_recorded},
     [ID_cuEventRecordWithFlags]            = {0, stream_await, stream_event_recorded},
     [ID_cuEventSynchronize]                = {WAITS | SYNCHRONIZES, stream_await_event, stream_event_reached},
@@ -128,27 +174,41 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuLaunchCooperativeKernel]         = LAUNCH,
     [ID_cuGraphLaunch]                     = {WAITS | LAUNCHES, launch_graph, launch_accepted, launch_refused},
 
-    [ID_cuMemAlloc_v2]                     = ALLOCATION,
-    [ID_cuMemAllocPitch_v2]                = ALLOCATION,
+    [ID_cuMemAlloc_v2]                     = DEVICE_ALLOCATION(WAITS),
+    [ID_cuMemAllocPitch_v2]                = DEVICE_ALLOCATION(WAITS),
     [ID_cuMemAllocManaged]                 = ALLOCATION,
     [ID_cuMemAllocHost_v2]                 = ALLOCATION,
     [ID_cuMemHostAlloc]                    = ALLOCATION,
     [ID_cuMemHostRegister_v2]              = ALLOCATION,
-    [ID_cuMemAllocAsync]                   = ALLOCATION,
-    [ID_cuMemAllocFromPoolAsync]           = ALLOCATION,
+    [ID_cuMemAllocAsync]                   = DEVICE_ALLOCATION(0),
+    [ID_cuMemAllocFromPoolAsync]           = DEVICE_ALLOCATION(0),
     [ID_cuMemMap]                          = ALLOCATION,
     [ID_cuModuleGetGlobal_v2]              = ALLOCATION,
     [ID_cuLibraryGetGlobal]                = ALLOCATION,
     [ID_cuLibraryGetManaged]               = ALLOCATION,
-    [ID_cuIpcOpenMemHandle_v2]             = ALLOCATION,
+    [ID_cuIpcOpenMemHandle_v2]             = {WAITS, guard_open_shared, allocated},
     [ID_cuMemPoolImportPointer]            = ALLOCATION,
     [ID_cuExternalMemoryGetMappedBuffer]   = ALLOCATION,
-    [ID_cuIpcCloseMemHandle]               = FREE(0),
-    [ID_cuMemFree_v2]                      = FREE(SYNCHRONIZES),
-    [ID_cuMemFreeHost]                     = FREE(SYNCHRONIZES),
-    [ID_cuMemHostUnregister]               = FREE(0),
+    [ID_cuIpcCloseMemHandle]               = FREE(WAITS),
+    [ID_cuMemFree_v2]                      = FREE(WAITS | SYNCHRONIZES),
+    [ID_cuMemFreeHost]                     = FREE(WAITS | SYNCHRONIZES),
+    [ID_cuMemHostUnregister]               = FREE(WAITS),
     [ID_cuMemFreeAsync]                    = FREE(0),
-    [ID_cuMemUnmap]                        = FREE(0),
+    [ID_cuMemUnmap]                        = FREE(WAITS),
+    [ID_cuMemCreate]                       = NEEDS_MEMORY,
+    [ID_cuArray3DCreate_v2]                = NEEDS_MEMORY,
+    [ID_cuIpcGetMemHandle]                 = {.before = guard_share},
+    [ID_cuMemGetInfo_v2]                   = {.done = guard_correct_free_memory},
+    [ID_cuMemGetAddressRange_v2]           = {.done = guard_correct_range},
+    [ID_cuPointerGetAttribute]             = {.done = guard_correct_attributes},
+    [ID_cuPointerGetAttributes]            = {.done = guard_correct_attributes},
+    [ID_cuPointerSetAttribute]             = {.before = guard_set_attribute},
+    [ID_cuMemRetainAllocationHandle]       = {.before = guard_hide_handle},
+    [ID_cuTensorMapEncodeTiled]            = {.done = guard_tensor_map_made},
+    [ID_cuMemPoolCreate]                   = {.done = guard_pool_created},
+    [ID_cuMemPoolGetAttribute]             = {.done = guard_correct_pool},
+    [ID_cuMemPoolSetAttribute]             = {.done = guard_reset_pool},
+    [ID_cuMemPoolTrimTo]                   = {.before = guard_trim},
 
     [ID_cuMemcpyDtoH_v2]                   = {WAITS | SYNCHRONIZES, stream_await, stream_idle},
     [ID_cuMemcpyDtoHAsync_v2]              = {WAITS | MAY_SYNCHRONIZE},
@@ -180,8 +240,10 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuMemcpy3DBatchAsync]              = {WAITS, .done = launch_note_batch},
     [ID_cuMemcpy3DBatchAsync_v2]           = {WAITS, .done = launch_note_batch},
 
-    [ID_cuStreamBeginCapture_v2]           = {.before = stream_will_capture},
-    [ID_cuStreamBeginCaptureToGraph]       = {.before = stream_will_capture},
+    [ID_cuStreamBeginCapture_v2]           = CAPTURE,
+    [ID_cuStreamBeginCaptureToGraph]       = CAPTURE,
+    [ID_cuStreamEndCapture]                = {.done = guard_capture_ended, .failed = guard_capture_ended},
+    [ID_cuGraphAddMemFreeNode]             = {.before = guard_add_free_node},
     [ID_cuGraphDestroy]                    = {.before = graph_will_destroy},
     [ID_cuGraphExecDestroy]                = {.before = graph_will_destroy},
     [ID_cuGraphClone]                      = GRAPH_EDIT(graph_cloned),
@@ -191,7 +253,7 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuGraphExecUpdate]                 = GRAPH_EDIT(updated),
     [ID_cuGraphExecUpdate_v2]              = GRAPH_EDIT(updated),
     [ID_cuGraphAddKernelNode]              = GRAPH_EDIT(graph_node_added),
-    [ID_cuGraphAddKernelNode_v2]           = GRAPH_EDIT(graph_node_added),
+    [ID_cuGraphAddKernelNode_v2]           = GRAPH_EDIT(node_added),
     [ID_cuGraphAddChildGraphNode]          = GRAPH_EDIT(graph_node_added),
     [ID_cuGraphAddNode]                    = GRAPH_EDIT(graph_node_added),
     [ID_cuGraphAddNode_v2]                 = GRAPH_EDIT(graph_node_added),

@@ -9,6 +9,7 @@
 #include "recorder/core/store.h"
 #include "recorder/entry/libc.h"
 #include "recorder/intervene/arm.h"
+#include "recorder/intervene/guard/guard.h"
 #include "recorder/intervene/inject.h"
 #include "recorder/intervene/progress.h"
 #include "recorder/stack/stack.h"
@@ -54,6 +55,7 @@ static void start(void) {
     recorder.file->header.exact = progress_enabled = getenv(WATCH_PROGRESS) != NULL;
     process_describe(&recorder.file->header);
     inject_start(getenv(WATCH_FAIL));
+    guard_start(getenv(WATCH_GUARD));
     arm_start(folder);
     stack_start();
     source_start();

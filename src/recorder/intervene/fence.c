@@ -85,11 +85,13 @@ CUresult fence_pass(const struct layout_context *context, bool is_idle, bool (*i
 
 bool fence_drain(const struct layout_context *context, bool (*interrupted)(void)) {
     struct saved_context saved;
-    CUevent event; /* ends with its context */
+    CUevent event = NULL;
     bool ended = driver_enter_context(context, &saved) == CUDA_SUCCESS &&
                  DRIVER(cuEventCreate, &event, cudaEventDisableTiming) == CUDA_SUCCESS &&
                  DRIVER(cuCtxRecordEvent, (CUcontext)context->handle, event) == CUDA_SUCCESS &&
                  await(event, BUSY_WAIT_US, interrupted) == CUDA_SUCCESS;
+    if (ended) /* otherwise a dump may have begun, and the event ends with its context */
+        DRIVER(cuEventDestroy_v2, event);
     driver_leave_context(&saved);
     return ended;
 }

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
+#include "format/libraries.h"
 #include "recorder/core/store.h"
 #include "recorder/stack/cfi.h"
 #include "recorder/stack/module.h"
@@ -41,13 +42,23 @@ static _Atomic uint32_t *probe(uint32_t inner, uint64_t key, uint32_t *found) {
     }
 }
 
+static uint32_t flags_of_module(const char *path) {
+    if (library_is(path, "libcudart.so"))
+        return 0;
+    return FRAME_CALLER | (library_is_nvidias(path) ? FRAME_NVIDIA : 0) |
+           (library_is(path, "xla_cuda_plugin") ? FRAME_XLA : 0) |
+           (library_is(path, "libc10_cuda.so") ? FRAME_TENSORS : 0);
+}
+
 static void describe_native(struct layout_frame *frame) {
     struct loaded_module module = module_at(frame->key);
     frame->native.module = module.index;
     frame->native.rule = cfi_rule(module.eh_frame_hdr, frame->key);
-    frame->flags = module_holds(&module, (uintptr_t)describe_native) ? FRAME_HIDDEN
-                   : module_holds(&module, interpreter)              ? FRAME_INTERPRETER
-                                                                     : 0;
+    const char *path = &recorder.file->text[recorder.file->modules[module.index].path];
+    frame->flags =
+        module_holds(&module, (uintptr_t)describe_native)
+            ? FRAME_HIDDEN
+            : flags_of_module(path) | (module_holds(&module, interpreter) ? FRAME_INTERPRETER : 0);
 }
 
 static void describe_python(struct layout_frame *frame, const struct python_frame *python) {
@@ -236,6 +247,11 @@ HOT struct layout_stack stack_capture_brief(const struct registers *from) {
     if (thread.runs_backward)
         stack.waiting = find_waiting();
     return stack;
+}
+
+HOT uint32_t stack_caller(const struct registers *from) {
+    uint32_t root = tree.native_root;
+    return root ? recorder.file->frames[walk_native(root, *from, FRAME_CALLER)].flags : 0;
 }
 
 bool stack_has_python(void) {

@@ -29,6 +29,10 @@ struct layout_stack stack_capture(const struct registers *from);
  */
 struct layout_stack stack_capture_brief(const struct registers *from);
 
+/* Returns the flags, such as FRAME_NVIDIA, of the code that has called the driver or its runtime.
+ */
+uint32_t stack_caller(const struct registers *from);
+
 /* Tells whether Python code has called what the thread now runs. */
 bool stack_has_python(void);
 

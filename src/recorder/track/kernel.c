@@ -142,21 +142,23 @@ static size_t gather(uint8_t *out, size_t room, const struct layout_kernel *kern
     return end;
 }
 
-static void copy_arguments(struct layout_launch *entry, const CUDA_KERNEL_NODE_PARAMS *launch,
-                           struct layout_table *table, uint8_t *ring) {
-    const struct layout_kernel *kernel = kernel_at(entry->kernel);
+size_t kernel_arguments_size(layout_text text) {
+    const struct layout_kernel *kernel = kernel_at(text);
+    if (!text || kernel->parameter_count == 0)
+        return 0;
     struct layout_parameter last = kernel->parameters[kernel->parameter_count - 1];
     size_t size = last.offset + last.size;
-    size = size < LAYOUT_MAX_ARGUMENT_BYTES ? size : LAYOUT_MAX_ARGUMENT_BYTES;
-    uint8_t *out = store_take_bytes(table, ring, size, &entry->arguments);
-    if (launch->kernelParams) {
-        size = gather(out, size, kernel, launch->kernelParams);
-    } else {
-        const void *buffer = find_buffer(launch->extra, &size);
-        if (buffer)
-            memcpy(out, buffer, size);
-    }
-    entry->argument_bytes = (uint32_t)size;
+    return size < LAYOUT_MAX_ARGUMENT_BYTES ? size : LAYOUT_MAX_ARGUMENT_BYTES;
+}
+
+size_t kernel_copy_arguments(void *out, layout_text kernel, const CUDA_KERNEL_NODE_PARAMS *launch) {
+    size_t size = kernel_arguments_size(kernel);
+    if (launch->kernelParams)
+        return gather(out, size, kernel_at(kernel), launch->kernelParams);
+    const void *buffer = find_buffer(launch->extra, &size);
+    if (buffer)
+        memcpy(out, buffer, size);
+    return size;
 }
 
 void kernel_describe(struct layout_launch *entry, layout_text kernel,
@@ -171,7 +173,7 @@ void kernel_describe(struct layout_launch *entry, layout_text kernel,
     entry->block[1] = launch->blockDimY;
     entry->block[2] = launch->blockDimZ;
     entry->shared_bytes = launch->sharedMemBytes;
-    entry->argument_bytes = 0;
-    if (kernel && kernel_at(kernel)->parameter_count > 0)
-        copy_arguments(entry, launch, table, ring);
+    size_t size = kernel_arguments_size(kernel);
+    uint8_t *out = size ? store_take_bytes(table, ring, size, &entry->arguments) : NULL;
+    entry->argument_bytes = out ? (uint32_t)kernel_copy_arguments(out, kernel, launch) : 0;
 }

@@ -15,6 +15,11 @@ int kernel_attribute(void *handle, CUfunction_attribute attribute, CUdevice devi
 /* Stores what a call of cuLaunchKernel() or its kin launches, or returns false for another call. */
 bool kernel_of_call(const struct call *call, CUDA_KERNEL_NODE_PARAMS *launch);
 
+/* The first returns how many bytes of a kernel's arguments are kept. The second copies at most that
+ * many, as the kernel sees them, and returns how many. */
+size_t kernel_arguments_size(layout_text kernel);
+size_t kernel_copy_arguments(void *out, layout_text kernel, const CUDA_KERNEL_NODE_PARAMS *launch);
+
 /* Fills in the kernel and sizes of an entry, and copies its arguments to a ring. Needs the lock. */
 void kernel_describe(struct layout_launch *entry, layout_text kernel,
                      const CUDA_KERNEL_NODE_PARAMS *launch, struct layout_table *table,

@@ -1,21 +1,24 @@
 #include "recorder/track/memory.h"
 
+#include "recorder/core/queue.h"
 #include "recorder/core/store.h"
+#include "recorder/stack/stack.h"
 #include "recorder/track/stream.h"
 #include "recorder/track/tensor.h"
 
 PER_PROCESS static struct {
-    struct map allocations; /* slots of the live ones, plus 1, by address */
-    uint32_t first_freed, last_freed, freed_count;
+    struct map allocations;         /* slots of the live ones, plus 1, by address */
+    struct queue recent, of_graphs; /* of freed ones */
     uint64_t allocation_count;
     bool has_variables;
 } memory;
 
-enum { FREED_KEPT = 4096 };
+/* How many freed ones are kept: ordinary ones, and guarded ones that a graph may use. */
+enum { RECENT_KEPT = 4096, GRAPH_KEPT = 16384 };
 
-static struct layout_moment now(const struct call *call) {
+static struct layout_moment now(struct layout_stack stack) {
     return (struct layout_moment){recorder_time(CLOCK_REALTIME), tensor_clock,
-                                  recorder.file->header.launches.count, call->stack};
+                                  recorder.file->header.launches.count, stack};
 }
 
 static struct layout_allocation *slot_plus_one(uint64_t index) {
@@ -26,31 +29,31 @@ static struct layout_allocation *live_at(uint64_t address) {
     return slot_plus_one(map_get(&memory.allocations, address));
 }
 
-static void release(struct layout_allocation *allocation, const struct call *call) {
-    uint32_t index = (uint32_t)(allocation - recorder.file->allocations) + 1;
-    map_set(&memory.allocations, allocation->address, 0);
-    allocation->freed = now(call);
-    atomic_signal_fence(memory_order_seq_cst);
-    allocation->live = false;
-    if (memory.freed_count++ == 0)
-        memory.first_freed = index;
-    else
-        slot_plus_one(memory.last_freed)->next_freed = index;
-    memory.last_freed = index;
+static uint32_t *link_of(uint32_t slot) {
+    return &slot_plus_one(slot)->next_freed;
 }
 
-/* Returns a new slot, or that of the allocation that was freed longest ago, or NULL. */
+static void release(struct layout_allocation *allocation, struct layout_stack stack) {
+    uint32_t index = (uint32_t)(allocation - recorder.file->allocations) + 1;
+    map_set(&memory.allocations, allocation->address, 0);
+    allocation->freed = now(stack);
+    atomic_signal_fence(memory_order_seq_cst);
+    allocation->live = false;
+    bool is_kept = allocation->guarded && tensor_graph_may_use(allocation->allocated.tensor_clock);
+    queue_push(is_kept ? &memory.of_graphs : &memory.recent, index, link_of);
+}
+
+/* Returns a new slot, or that of an allocation that was freed long ago, or NULL. */
 static struct layout_allocation *take_slot(void) {
-    struct layout_allocation *slot =
-        memory.freed_count < FREED_KEPT ? STORE_NEXT_UNLESS_FULL(allocations) : NULL;
-    if (slot) {
+    if (memory.recent.count >= RECENT_KEPT)
+        return slot_plus_one(queue_pop(&memory.recent, link_of));
+    if (memory.of_graphs.count >= GRAPH_KEPT)
+        return slot_plus_one(queue_pop(&memory.of_graphs, link_of));
+    struct layout_allocation *slot = STORE_NEXT_UNLESS_FULL(allocations);
+    if (slot)
         STORE_COMMIT(allocations);
-    } else if (memory.freed_count > 0) {
-        slot = slot_plus_one(memory.first_freed);
-        memory.first_freed = slot->next_freed;
-        memory.freed_count--;
-    }
-    return slot;
+    return slot || memory.recent.count == 0 ? slot
+                                            : slot_plus_one(queue_pop(&memory.recent, link_of));
 }
 
 static enum memory_kind kind_of(const struct call *call) {
@@ -142,12 +145,14 @@ static bool make_way_for(const struct layout_allocation *allocation) {
     struct layout_allocation *earlier = slot_plus_one(index);
     if (earlier->kind == MEMORY_VARIABLE && earlier->owner == allocation->owner)
         return false;
-    release(earlier, &(struct call){0}); /* another thread has freed it, and not yet said so */
+    /* Another thread has freed it, and not yet said so. */
+    release(earlier, (struct layout_stack){0});
     return true;
 }
 
 static void add(const struct layout_allocation *allocation) {
     struct layout_allocation *slot = take_slot();
+    memory.allocation_count++;
     if (!slot) {
         recorder_omit(OMITTED_ALLOCATIONS);
         return;
@@ -156,19 +161,44 @@ static void add(const struct layout_allocation *allocation) {
     atomic_signal_fence(memory_order_seq_cst);
     *slot = *allocation;
     atomic_signal_fence(memory_order_seq_cst);
-    slot->number = ++memory.allocation_count;
+    slot->number = memory.allocation_count;
     map_set(&memory.allocations, slot->address, slot - recorder.file->allocations + 1);
+}
+
+/* Calls that seldom wait have had no stack captured. */
+static struct layout_stack stack_of(const struct call *call) {
+    return call->stack.native || call->stack.python ? call->stack : stack_capture(&call->entry);
 }
 
 void memory_allocated(struct call *call) {
     struct layout_allocation allocation = describe(call);
     if (allocation.address == 0)
         return;
+    struct layout_stack stack = stack_of(call);
     recorder_lock();
-    allocation.allocated = now(call);
+    allocation.allocated = now(stack);
     memory.has_variables |= allocation.kind == MEMORY_VARIABLE;
     if (make_way_for(&allocation))
         add(&allocation);
+    recorder_unlock();
+}
+
+HOT uint64_t memory_add_guarded(struct layout_allocation allocation, struct layout_stack stack) {
+    allocation.live = allocation.guarded = true;
+    recorder_lock();
+    tensor_clock++;
+    allocation.allocated = now(stack);
+    add(&allocation);
+    uint64_t number = memory.allocation_count;
+    recorder_unlock();
+    return number;
+}
+
+HOT void memory_free_guarded(uint64_t address, struct layout_stack stack) {
+    recorder_lock();
+    struct layout_allocation *allocation = live_at(address);
+    if (allocation)
+        release(allocation, stack);
     recorder_unlock();
 }
 
@@ -182,13 +212,14 @@ void memory_freed(struct call *call) {
     uint64_t address = call->arguments[0].number;
     /* One call may unmap several mappings that lie in a row. */
     uint64_t end = address + (call->function == ID_cuMemUnmap ? call->arguments[1].number : 1);
+    struct layout_stack stack = stack_of(call);
     recorder_lock();
     while (address < end) {
         struct layout_allocation *allocation = live_at(address);
         if (!allocation || allocation->number > call->number)
             break;
         address += allocation->size;
-        release(allocation, call);
+        release(allocation, stack);
     }
     recorder_unlock();
 }
@@ -197,7 +228,7 @@ static void free_owned(uint64_t owner, const struct call *call) {
     for (uint32_t i = 0; i < layout_used(&recorder.file->header.allocations); i++) {
         struct layout_allocation *allocation = &recorder.file->allocations[i];
         if (allocation->live && allocation->owner == owner)
-            release(allocation, call);
+            release(allocation, call->stack);
     }
 }
 
@@ -234,4 +265,11 @@ const struct layout_allocation *memory_at(uint64_t address) {
             found = allocation;
     }
     return found;
+}
+
+const struct layout_allocation *memory_numbered(uint64_t number) {
+    for (uint32_t i = 0; i < layout_used(&recorder.file->header.allocations); i++)
+        if (recorder.file->allocations[i].number == number)
+            return &recorder.file->allocations[i];
+    return NULL;
 }

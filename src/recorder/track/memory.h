@@ -8,6 +8,13 @@
  * the lock, and looks at them all. */
 const struct layout_allocation *memory_at(uint64_t address);
 
+/* Returns the allocation with that number, or NULL. Likewise. */
+const struct layout_allocation *memory_numbered(uint64_t number);
+
+/* Note what --guard has done in place of the driver. The first returns the allocation's number. */
+uint64_t memory_add_guarded(struct layout_allocation allocation, struct layout_stack stack);
+void memory_free_guarded(uint64_t address, struct layout_stack stack);
+
 /* Tells whether an asynchronous copy goes to pageable memory, and so has waited for its stream. */
 bool memory_copy_waited(const struct call *call);
 

@@ -37,8 +37,7 @@ static void add_context(struct layout_context described) {
     known.devices |= 1 << context->device % 31;
 }
 
-/* Returns a copy of a context's entry, as stream_current_context() does. */
-static struct layout_context find_context(CUcontext handle) {
+struct layout_context stream_find_context(CUcontext handle) {
     recorder_lock();
     bool is_new = handle && !known_context(handle);
     recorder_unlock();
@@ -65,7 +64,7 @@ static CUcontext current(void) {
 }
 
 struct layout_context stream_current_context(void) {
-    return find_context(current());
+    return stream_find_context(current());
 }
 
 uint64_t stream_key(CUstream handle) {
@@ -99,7 +98,7 @@ static void add_stream(uint64_t context, uint64_t key) {
 __attribute__((cold)) void stream_learn(CUstream handle, uint64_t key) {
     CUcontext owner = NULL;
     DRIVER(cuStreamGetCtx, handle, &owner);
-    uint64_t context = find_context(owner).number;
+    uint64_t context = stream_find_context(owner).number;
     recorder_lock();
     if (context && !stream_known(key))
         add_stream(context, key);

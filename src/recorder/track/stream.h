@@ -22,7 +22,9 @@ CUgraph stream_capture(CUstream stream);
 /* Tells whether all contexts so far were on one device. Needs the lock. */
 bool stream_has_one_device(void);
 
-/* Returns a copy of the current context's entry. Without one, its number is 0 and its device -1. */
+/* Return a copy of the entry of a context, or of the current one. Without one, its number is 0 and
+ * its device -1. */
+struct layout_context stream_find_context(CUcontext handle);
 struct layout_context stream_current_context(void);
 
 /* Copies the next context that has not been destroyed, from a slot on, and moves the slot past it.

@@ -1,43 +1,34 @@
 #include "recorder/track/tensor.h"
 
+#include "recorder/core/queue.h"
 #include "recorder/core/store.h"
 
 /* How many freed tensors are kept: ordinary ones, and those that lived while a graph was made. */
 enum { RECENT_KEPT = 8192, GRAPH_KEPT = 16384 };
 
-/* Freed tensors, oldest first. Slots count from 1. */
-struct freed_queue {
-    uint32_t first, last, count;
-};
-
 PER_PROCESS uint64_t tensor_clock;
 
 PER_PROCESS static struct {
-    struct map live; /* their slots, by address */
-    struct freed_queue recent, of_graphs;
-    uint64_t last_capture; /* on the tensor clock */
+    struct map live;                /* their slots, by address */
+    struct queue recent, of_graphs; /* of freed ones */
+    uint64_t last_capture;          /* on the tensor clock */
 } tensors;
 
 static struct layout_tensor *tensor_in(uint32_t slot) {
     return &recorder.file->tensors[slot - 1];
 }
 
-static void enqueue(struct freed_queue *queue, uint32_t slot) {
-    if (queue->count++ == 0)
-        queue->first = slot;
-    else
-        tensor_in(queue->last)->next_freed = slot;
-    queue->last = slot;
+static uint32_t *link_of(uint32_t slot) {
+    return &tensor_in(slot)->next_freed;
 }
 
-static uint32_t forget_oldest(struct freed_queue *queue) {
-    uint32_t slot = queue->first;
+static uint32_t forget_oldest(struct queue *queue) {
+    uint32_t slot = queue_pop(queue, link_of);
     const struct layout_tensor *oldest = tensor_in(slot);
     _Atomic uint64_t *forgotten = &recorder.file->header.tensors_forgotten;
     if (oldest->freed > atomic_load_explicit(forgotten, memory_order_relaxed))
         atomic_store_explicit(forgotten, oldest->freed, memory_order_relaxed);
-    queue->first = oldest->next_freed;
-    if (--queue->count > 0)
+    if (queue->count > 0)
         __builtin_prefetch(tensor_in(queue->first), 1);
     return slot;
 }
@@ -65,7 +56,8 @@ static void release(uint64_t address, struct layout_stack stack) {
     tensor->freed_at = stack;
     atomic_signal_fence(memory_order_seq_cst);
     tensor->freed = ++tensor_clock;
-    enqueue(tensor->made <= tensors.last_capture ? &tensors.of_graphs : &tensors.recent, slot);
+    queue_push(tensor_graph_may_use(tensor->made) ? &tensors.of_graphs : &tensors.recent, slot,
+               link_of);
 }
 
 HOT void tensor_made(uint64_t address, uint64_t size, int device, struct layout_stack stack) {
@@ -95,4 +87,8 @@ HOT void tensor_freed(uint64_t address, struct layout_stack stack) {
 
 void tensor_keep_live(void) {
     tensors.last_capture = tensor_clock;
+}
+
+bool tensor_graph_may_use(uint64_t made) {
+    return made <= tensors.last_capture;
 }

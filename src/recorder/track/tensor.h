@@ -15,4 +15,8 @@ void tensor_freed(uint64_t address, struct layout_stack stack);
  * the lock. */
 void tensor_keep_live(void);
 
+/* Tells whether something that was made at that time of the clock, and still lives, has lived while
+ * a graph was made. Needs the lock. */
+bool tensor_graph_may_use(uint64_t made);
+
 #endif
