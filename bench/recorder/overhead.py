@@ -142,7 +142,7 @@ def main() -> None:
             workers = start(prefixes, [sys.executable, str(HERE / "workloads.py")], options.copies)
             measure(
                 workers,
-                [("small_ops", 4000, 50, options.rounds), ("training", 1, 5, options.rounds // 4)],
+                [("small_ops", 4000, 50, options.rounds), ("training", 20, 5, options.rounds // 4)],
             )
             measure_gpu_memory(workers)
             finish(workers)

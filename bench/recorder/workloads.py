@@ -27,8 +27,7 @@ def training() -> None:
 
 
 def measure_time(step: Callable[[], None], steps: int) -> float:
-    for _ in range(2):  # fills the allocator's cache, and the processor's
-        step()
+    step()  # fills the allocator's cache, and the processor's
     torch.cuda.synchronize()
     start = time.perf_counter()
     for _ in range(steps):
@@ -58,5 +57,6 @@ for request in sys.stdin:
         answer = measure_memory(int(steps))
     else:
         answer = measure_time({"small_ops": small_ops, "training": training}[name], int(steps))
-    torch.cuda.empty_cache()  # the other workers need the memory
+    if torch.cuda.mem_get_info()[0] < 8 << 30:
+        torch.cuda.empty_cache()  # the other workers need the memory
     print("=", answer, flush=True)

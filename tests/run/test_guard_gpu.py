@@ -64,7 +64,7 @@ def test_a_fault_in_a_framework(watch, python, case):
 def test_a_graph_that_replays_a_cached_tensor(watch, python):
     outcome = watch(*python("mistakes/graph_freed.py", "keep"), options=GUARD)
     assert [finding["cause"] for finding in outcome.findings] == [FREED]
-    assert "graph_freed.py:4 in Decoder.__init__ and freed at" in outcome.stderr
+    assert "graph_freed.py:4 in __init__ and freed at" in outcome.stderr
     assert "graph_freed.py:13" in outcome.stderr
 
 
