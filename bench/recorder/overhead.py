@@ -5,6 +5,7 @@ stay alive, and take turns in a new random order each round.
 """
 
 import argparse
+import itertools
 import os
 import random
 import statistics
@@ -21,18 +22,31 @@ SLOW_WAYS = {"launch blocking": 4, "compute-sanitizer": 16}  # each takes one ro
 
 
 class Worker:
-    def __init__(self, way: str, command: list[str]) -> None:
+    """A process, or two ranks that are asked together."""
+
+    ports = itertools.count(29_600)
+
+    def __init__(self, way: str, command: list[str], ranks: int = 1) -> None:
         self.way = way
         self.samples: list[float] = []
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-        )
+        job = ["WORLD_SIZE=2", "MASTER_ADDR=127.0.0.1", f"MASTER_PORT={next(self.ports)}"]
+        self.processes = [
+            subprocess.Popen(
+                ["env", *job, "NCCL_SOCKET_IFNAME=lo", f"RANK={rank}"] * (ranks > 1) + command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+            )
+            for rank in range(ranks)
+        ]
 
     def ask(self, request: str) -> float:
-        assert self.process.stdin
-        assert self.process.stdout
-        print(request, file=self.process.stdin, flush=True)
-        for line in self.process.stdout:
+        for process in self.processes:
+            print(request, file=process.stdin, flush=True)
+        return max(map(self.read, self.processes))
+
+    def read(self, process: "subprocess.Popen[str]") -> float:
+        for line in process.stdout or ():
             if line.startswith("= "):
                 return float(line[2:])
         sys.exit(f"the worker for {self.way} has ended")
@@ -44,8 +58,9 @@ def ask_all(workers: list[Worker], request: str) -> list[float]:
 
 
 def finish(workers: list[Worker]) -> None:
-    with ThreadPoolExecutor(len(workers)) as pool:
-        list(pool.map(lambda worker: worker.process.communicate(), workers))
+    processes = [process for worker in workers for process in worker.processes]
+    with ThreadPoolExecutor(len(processes)) as pool:
+        list(pool.map(lambda process: process.communicate(), processes))
 
 
 def ways(cure: str, folder: str) -> dict[str, list[str]]:
@@ -126,7 +141,7 @@ def measure_memory(workers: list[Worker]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["pytorch", "launch", "memory"])
+    parser.add_argument("what", choices=["pytorch", "launch", "ranks", "memory"])
     parser.add_argument("--build", type=Path, default=HERE.parent.parent / "build")
     parser.add_argument("--copies", type=int, default=5, help="processes of each way")
     parser.add_argument("--rounds", type=int, default=41)
@@ -145,6 +160,12 @@ def main() -> None:
                 [("small_ops", 4000, 50, options.rounds), ("training", 20, 5, options.rounds // 4)],
             )
             measure_gpu_memory(workers)
+            finish(workers)
+        elif options.what == "ranks":
+            program = [sys.executable, str(HERE / "workloads.py")]
+            pair = ["plain", "both (cure run)"] * options.copies
+            workers = [Worker(way, prefixes[way] + program, ranks=2) for way in pair]
+            measure(workers, [("training", 3, 2, options.rounds)])
             finish(workers)
         elif options.what == "launch":
             workers = start(prefixes, launcher, options.copies)

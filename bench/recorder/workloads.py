@@ -1,5 +1,6 @@
 """A worker of overhead.py. Answers each line "WORKLOAD STEPS" with the seconds of one step."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -9,6 +10,10 @@ import torch
 small = torch.zeros(256, device="cuda")
 layer = torch.nn.TransformerEncoderLayer(1024, 16, 4096, batch_first=True)
 model = torch.nn.TransformerEncoder(layer, 6).cuda().bfloat16()
+if "RANK" in os.environ:
+    os.environ["NCCL_HOSTID"] = os.environ["RANK"]  # so that the ranks can share a GPU
+    torch.distributed.init_process_group("nccl")
+    model = torch.nn.parallel.DistributedDataParallel(model)
 optimizer = torch.optim.AdamW(model.parameters())
 batch = torch.randn(16, 512, 1024, device="cuda", dtype=torch.bfloat16)
 

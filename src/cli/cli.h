@@ -10,6 +10,7 @@ enum { EXIT_TROUBLE = 2 };
 
 /* Each command gets its own name as argv[0], and returns the exit status. */
 int command_run(int argc, char **argv);
+int command_status(int argc, char **argv);
 int command_explain(int argc, char **argv);
 int command_doctor(int argc, char **argv);
 int command_devices(int argc, char **argv);

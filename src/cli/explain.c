@@ -4,6 +4,7 @@
 #include <cure/status.h>
 
 #include "cli/cli.h"
+#include "diagnose/job/collectives.h"
 #include "diagnose/job/job.h"
 #include "diagnose/log/query.h"
 #include "explain/files.h"
@@ -93,7 +94,8 @@ int command_explain(int argc, char **argv) {
 
     g_autoptr(report) findings = report_new();
     g_autoptr(log_set) logs = log_set_new(only, json ? NULL : stdout);
-    const struct explainer explainer = {findings, logs, only};
+    g_autoptr(job_ranks) ranks = job_ranks_new(findings);
+    const struct explainer explainer = {findings, logs, ranks, only};
     struct explained outcome = {0};
     g_autofree char *message = argc > 1 ? join_message(argv, only) : NULL;
     if (message || argc == 0)
@@ -102,6 +104,7 @@ int command_explain(int argc, char **argv) {
         explain(&explainer, argv[i], &outcome);
 
     diagnose_job(findings);
+    outcome.found |= diagnose_collectives(ranks);
     outcome.found |= log_set_diagnose(logs, findings);
     cli_print(findings, json);
     if (findings->findings.count == 0 && !outcome.found && !outcome.trouble && !json)

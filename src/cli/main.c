@@ -14,6 +14,7 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"run", command_run, "run a program and, if it fails on the GPU, name the kernel and line"},
+    {"status", command_status, "show what each process under `cure run` is doing now"},
     {"explain", command_explain, "explain a code, a log, a core dump or a saved report"},
     {"doctor", command_doctor, "find why CUDA does not work on this machine, or for a program"},
     {"devices", command_devices, "list the GPUs"},

@@ -37,6 +37,10 @@ const char *words_launch_sizes(report *findings, const struct finding *finding) 
                          extent(findings, finding->block_size));
 }
 
+const char *words_ranks(report *findings, const rank_set *ranks) {
+    return arena_adopt(findings->memory, rank_set_to_text(ranks));
+}
+
 const char *words_count(report *findings, int64_t number) {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%" PRId64, number);

@@ -3,6 +3,7 @@
 #define CURE_DIAGNOSE_WORDS_H
 
 #include "finding/report.h"
+#include "read/log/ranks.h"
 
 /* The whole demangled name of a symbol, or NULL for NULL. */
 const char *words_name(report *findings, const char *symbol);
@@ -21,6 +22,9 @@ const char *words_position(report *findings, struct triple position);
 
 /* "<<<4, (16,4,1)>>>", from a finding's grid_size and block_size. */
 const char *words_launch_sizes(report *findings, const struct finding *finding);
+
+/* "rank 2", or "ranks 0-3, 7" */
+const char *words_ranks(report *findings, const rank_set *ranks);
 
 /* "50,257" */
 const char *words_count(report *findings, int64_t number);

@@ -23,12 +23,16 @@ static bool explain_dump(report *findings, input *file, const char *path, GError
     return evidence.dump != NULL;
 }
 
-static bool explain_record(report *findings, input *file, GError **error) {
+static bool explain_record(const struct explainer *self, input *file, GError **error) {
     g_auto(process_evidence) evidence = {0};
     if (input_make_whole(file, SIZE_MAX, error))
         process_set_record(&evidence, record_read(file->fd, error));
+    if (evidence.record && evidence.record->process.is_brief) {
+        job_ranks_add(self->ranks, evidence.record);
+        return true;
+    }
     process_resolve(&evidence);
-    diagnose_evidence(findings, &evidence);
+    diagnose_evidence(self->findings, &evidence);
     return evidence.record != NULL;
 }
 
@@ -92,7 +96,7 @@ static bool explain_input(const struct named_file *operand, input *file, const c
     case INPUT_ELF:
         return explain_dump(self->findings, file, name, error);
     case INPUT_RECORD:
-        return explain_record(self->findings, file, error);
+        return explain_record(self, file, error);
     case INPUT_REPORT:
         return explain_report(self->findings, file, error);
     case INPUT_NUMBER:

@@ -4,12 +4,13 @@
 
 #include <cure/status.h>
 
+#include "diagnose/job/ranks.h"
 #include "explain/logs.h"
-#include "finding/report.h"
 
 struct explainer {
     report *findings; /* receives those of all but logs */
     log_set *logs;
+    job_ranks *ranks;
     cure_library only;
 };
 

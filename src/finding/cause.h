@@ -17,6 +17,11 @@
 #define CAUSE_STACK_OVERFLOW "stack-overflow"
 #define CAUSE_BARRIER_MISMATCH "barrier-mismatch"
 
+/* Of ranks that wait for each other. */
+#define CAUSE_COLLECTIVE_MISMATCH "collective-mismatch"
+#define CAUSE_ABSENT_RANK "absent-rank"
+#define CAUSE_FAILED_RANK "failed-rank"
+
 /* Of a call that a library refused. */
 #define CAUSE_INVALID_PARAMETER "invalid-parameter"
 

@@ -50,6 +50,13 @@ static const struct shape process = SHAPE(false,
 static const struct shape process_exit = SHAPE(false, {FIELD(status)}, {FIELD(time)},);
 #undef OWNER
 
+#define OWNER struct activity
+static const struct shape activity = SHAPE(false,
+    {FIELD(process), .shape = &process}, {FIELD(command)}, {FIELD(state)}, {FIELD(at), .shape = &launch},
+    {FIELD(waits_in)}, {FIELD(seconds)}, {FIELD(last_launch), .shape = &launch},
+    {FIELD(last_collective)},);
+#undef OWNER
+
 #define OWNER struct finding
 static const struct shape finding_shape = SHAPE(false,
     {FIELD_NAMED("kind", kind_name), .required = true},
@@ -68,6 +75,7 @@ static const struct shape finding_shape = SHAPE(false,
     {FIELD(count), .variants = STATUS | HINT | CALL},
     {FIELD(function), .variants = CALL},
     {FIELD(exception), .variants = KERNEL},
+    {FIELD(test), .variants = KERNEL},
     {FIELD(assertion), .variants = KERNEL | STATUS | HINT},
     {FIELD(access), .variants = KERNEL, .shape = &memory_access},
     {FIELD(kernel), .variants = KERNEL | CALL},
@@ -106,6 +114,13 @@ json_t *report_to_json(const report *self) {
         json_array_append_new(findings, shape_write(&finding_shape, finding, kinds));
     }
     return json_pack("{s:i, s:o}", "schema", SCHEMA_VERSION, "findings", findings);
+}
+
+json_t *activities_to_json(const struct list *activities) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < activities->count; i++)
+        json_array_append_new(array, shape_write(&activity, activities->items[i], 0));
+    return array;
 }
 
 bool report_add_json(report *self, const json_t *json, GError **error) {

@@ -116,6 +116,7 @@ struct finding {
 
     /* fault, hang */
     const struct access *access;
+    const char *test; /* of pytest, that made the launch */
     const char *exception;
     const char *kernel; /* demangled, without its parameters */
     const char *symbol;

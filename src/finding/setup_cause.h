@@ -12,6 +12,5 @@
 #define CAUSE_COMPILER_TOO_NEW "compiler-too-new"
 
 /* Of a job whose ranks waited for one that had failed in its own way. */
-#define CAUSE_FAILED_RANK "failed-rank"
 
 #endif

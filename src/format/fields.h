@@ -87,6 +87,20 @@
     X(int, device) /* or -1 */                                                                     \
     X(uint64_t, requested) X(uint64_t, free) X(uint64_t, total) /* bytes, when out of memory */
 
+/* One rank's part in a communicator of NCCL. Its `id` is the same for all its ranks. */
+#define COMMUNICATOR_FIELDS(X)                                                                     \
+    X(uint64_t, id)                                                                                \
+    X(int, rank) X(int, size)                                                                      \
+    X(uint64_t, collectives) /* how many it has enqueued, without sends and receives */
+
+#define COLLECTIVE_FIELDS(X)                                                                       \
+    X(uint64_t, communicator) X(int, rank) /* its id, and the rank in it */                        \
+    X(uint64_t, sequence) /* from 1; 0 for the set-up */                                           \
+    X(uint64_t, count) X(int, type) X(int, reduction)                                              \
+    X(int, peer) /* or the root */                                                                 \
+    X(int64_t, time)                                                                               \
+    X(bool, in_graph)
+
 /* The name of each kind, its key, and what a report calls it. */
 #define MEMORY_KINDS(X)                                                                            \
     X(DEVICE, "device", "allocation")                                                              \

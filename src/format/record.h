@@ -11,6 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "format/collectives.h"
 #include "format/fields.h"
 
 #define WATCH_FOLDER "CURE_WATCH_FOLDER"
@@ -37,6 +38,7 @@ enum {
     LAYOUT_MAX_DEPTH = 256,
     LAYOUT_MAX_COMPLAINTS = 8,
     LAYOUT_MAX_GIVEN = 8,
+    LAYOUT_MAX_SAMPLED = 96,
     LAYOUT_PAGE = 1 << 16, /* the largest of any system */
 };
 
@@ -55,12 +57,13 @@ typedef uint32_t layout_text;
     X(ALLOCATIONS, "there were more live allocations than the record holds")                       \
     X(FAILURES, "calls failed in more places than the record holds, so the oldest are gone")       \
     X(FOREIGN_STACK, "some calls came from a coroutine's stack, which is not unwound")             \
-    X(PYTHON, "Python stacks are read only from CPython 3.10 to 3.14 with the GIL")                \
+    X(PYTHON, "Python stacks are read only from CPython 3.10 to 3.15")                             \
     X(KERNEL_NAMES, "a driver older than CUDA 12.4 does not tell kernels' names and arguments")    \
     X(GRAPH_EDITS, "changes to the nodes of cloned or child graphs are not followed")              \
     X(PROGRESS, "the driver refused to mark how far the GPU had come")                             \
     X(THREADS, "more threads called the driver at once than the record holds")                     \
     X(TENSORS, "there were more live tensors than the record holds")                               \
+    X(COMMUNICATORS, "NCCL made more communicators than the record holds")                         \
     X(DAMAGES, "allocations from more lines were overrun than the record holds")
 
 enum layout_omission {
@@ -154,6 +157,7 @@ struct layout_stream {
     uint64_t number, context, key;
     layout_epoch launched, completed;
     layout_epoch marked, reached; /* see recorder/intervene/progress.h */
+    layout_epoch drained;         /* when it last seemed idle, which only a hang may go by */
     layout_epoch lost;            /* of its last launch that has left the ring */
 };
 
@@ -218,6 +222,7 @@ struct layout_damage {
         layout_text kernel;
         struct layout_stack stack;
         uint32_t forward;
+        uint64_t number; /* of the last, or 0 in a graph */
     } given[LAYOUT_MAX_GIVEN];
 };
 
@@ -259,6 +264,34 @@ struct layout_thread {
     _Atomic uint32_t backward; /* its Python stack, from the start of backward() to its next call */
 };
 
+/* Where the main thread was last seen, while the process launched nothing. */
+struct layout_sample {
+    _Atomic int64_t since; /* when it was first seen there; 0 if nowhere, or while it is written */
+    uint32_t count;
+    struct layout_frame frames[LAYOUT_MAX_SAMPLED]; /* innermost first */
+};
+
+/* A test of pytest, and the launches from which on it ran. */
+struct layout_test {
+    uint64_t after_launch;
+    char name[504]; /* empty between tests */
+};
+
+struct layout_communicator {
+    COMMUNICATOR_FIELDS(LAYOUT_MEMBER)
+    uint64_t splits; /* how many communicators have been made from it */
+};
+
+struct layout_collective {
+    uint64_t number;
+    COLLECTIVE_FIELDS(LAYOUT_MEMBER)
+    uint32_t operation;                                             /* enum collective_operation */
+    enum { OUTCOME_OPEN, OUTCOME_DONE, OUTCOME_ABANDONED } outcome; /* open: its stream tells */
+    struct layout_stack stack;
+    layout_epoch returned;
+    uint64_t context, stream;
+};
+
 struct layout_mapping {
     uint64_t start, end;
     layout_text name;
@@ -269,6 +302,9 @@ struct layout_mapping {
     X(contexts, struct layout_context, 1 << 10)                                                    \
     X(streams, struct layout_stream, 1 << 12)                                                      \
     X(modules, struct layout_module, 1 << 12)                                                      \
+    X(communicators, struct layout_communicator, 1 << 12)                                          \
+    X(collectives, struct layout_collective, 1 << 12)                                              \
+    X(tests, struct layout_test, 1 << 8)                                                           \
     X(mappings, struct layout_mapping, 1 << 14)                                                    \
     X(failures, struct layout_failure, 1 << 9)                                                     \
     X(launches, struct layout_launch, 1 << 14)                                                     \
@@ -278,7 +314,7 @@ struct layout_mapping {
     X(allocations, struct layout_allocation, 1 << 16)                                              \
     X(damages, struct layout_damage, 1 << 6)                                                       \
     X(tensors, struct layout_tensor, 1 << 17)                                                      \
-    X(sources, char, 1 << 23) /* given to NVRTC: a name, then its text, each ended by a 0 */       \
+    X(sources, char, 1 << 23) /* of NVRTC and notebooks: name, 0, text, 0 */                       \
     X(frames, struct layout_frame, 3 << 17)                                                        \
     X(text, char, 1 << 22)
 
@@ -309,6 +345,8 @@ struct layout_header {
     struct layout_shortage shortage; /* the last */
     struct layout_complaint complaints[LAYOUT_MAX_COMPLAINTS];
     char assertion[8192]; /* the driver's line */
+    struct layout_sample sample;
+    _Atomic uint32_t awaits_report; /* it is a notebook's kernel; cure clears it once it has told */
     _Atomic uint64_t completions, not_ready;
     _Atomic uint32_t exact;  /* as in struct record_progress */
     uint32_t launches_block; /* CUDA_LAUNCH_BLOCKING is set */
@@ -357,6 +395,7 @@ static inline size_t layout_slot(const struct layout_table *table, uint64_t item
 LAYOUT_FINDER(layout_find_context, struct layout_context, contexts, number)
 LAYOUT_FINDER(layout_find_stream, struct layout_stream, streams, number)
 LAYOUT_FINDER(layout_find_launch, struct layout_launch, launches, number)
+LAYOUT_FINDER(layout_find_collective, struct layout_collective, collectives, number)
 LAYOUT_FINDER(layout_find_node, struct layout_node, nodes, launch.number)
 
 /* Returns the bytes of a launch's arguments, or NULL if the ring has since taken their place. */
@@ -378,6 +417,14 @@ static inline bool layout_complete(struct layout *file, uint64_t context_number,
     const struct layout_stream *stream = layout_find_stream(file, stream_number);
     return epoch != 0 &&
            ((context && epoch < context->completed) || (stream && epoch < stream->completed));
+}
+
+static inline bool layout_collective_ended(struct layout *file,
+                                           const struct layout_collective *collective) {
+    return collective->outcome == OUTCOME_OPEN
+               ? layout_complete(file, collective->context, collective->stream,
+                                 collective->returned)
+               : collective->outcome == OUTCOME_DONE;
 }
 
 #endif

@@ -287,6 +287,8 @@ static void add_body(struct page *page, const struct finding *finding) {
     page->origin = origin_of(finding);
     page->gutter = gutter_of(page, finding);
     add_origin(page, finding);
+    if (finding->test)
+        add(page, " =", "in the test %s", finding->test);
     for (size_t i = 0; i < finding->evidence.count; i++)
         add(page, " =", "%s", (const char *)finding->evidence.items[i]);
     if (finding->follows)

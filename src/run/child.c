@@ -98,6 +98,8 @@ static void pass_on(struct child *self, siginfo_t received) {
     int number = received.si_signo;
     if (number == SIGTSTP || number == SIGTTIN || number == SIGTTOU || number == SIGCONT)
         self->stop_asked = number != SIGCONT;
+    if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT)
+        self->interrupted_at = g_get_real_time();
     if (number == SIGCONT)
         self->stopped_by = 0;
     if (number != SIGCHLD && received.si_pid != getpid() && !command_has_had(self, received))

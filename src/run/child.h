@@ -3,6 +3,7 @@
 #define CURE_RUN_CHILD_H
 
 #include <signal.h>
+#include <stdint.h>
 
 #include "run/listener.h"
 
@@ -14,6 +15,7 @@ struct child {
     bool ended;
     int status;  /* as wait() gives it, once it has ended */
     int signals; /* a descriptor, which is readable when child_attend() has something to do */
+    int64_t interrupted_at; /* when a signal last asked it to end, in microseconds since 1970 */
 
     struct listener listener;
     int stopped_by;  /* a signal, or 0 */

@@ -51,15 +51,6 @@ int folder_listen(const char *folder) {
     return events;
 }
 
-bool folder_process_has_ended(const char *record_path) {
-    int file = open(record_path, O_RDONLY | O_NONBLOCK);
-    bool ended = flock(file, LOCK_EX | LOCK_NB) == 0;
-    /* One that is still empty may be about to be locked. */
-    ended = ended && lseek(file, 0, SEEK_END) > 0;
-    close(file);
-    return ended;
-}
-
 void folder_forget_process(const char *record_path) {
     g_autofree char *dump_path = process_file_name(record_path, LAYOUT_DUMP_SUFFIX);
     g_autofree char *pipe_path = process_file_name(record_path, LAYOUT_PIPE_SUFFIX);

@@ -15,9 +15,6 @@ void folder_remove(const char *folder);
 /* Returns a descriptor that is readable once a record has come or gone, or -1. */
 int folder_listen(const char *folder);
 
-/* Tells whether the process of a record has ended, or has called exec(). */
-bool folder_process_has_ended(const char *record_path);
-
 /* Removes a record and the files that go with it. */
 void folder_forget_process(const char *record_path);
 

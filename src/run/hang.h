@@ -1,22 +1,13 @@
-/* Notices processes whose GPU work has stopped, has them dump, and ends them. */
+/* Ends processes whose GPU work has stopped, after it has had them dump. */
 #ifndef CURE_RUN_HANG_H
 #define CURE_RUN_HANG_H
 
-#include <stdbool.h>
+#include "run/processes.h"
 
-typedef struct hang_watch hang_watch;
-
-/* Watches the processes whose records are in the folder, which must outlive the result. */
-hang_watch *hang_watch_new(const char *folder);
-void hang_watch_free(hang_watch *self);
-
-/* Ends each process whose work has not moved for that long. Call it a few times a second. */
-void hang_watch_poll(hang_watch *self, double seconds);
+/* Ends each process whose work had not moved for that long at the last poll. */
+void hang_end_overdue(process_table *processes, double seconds);
 
 /* Ends each process that is waiting for the GPU now. Returns whether there was one. */
-bool hang_watch_force(hang_watch *self);
-
-/* Forgets the process of that record. Returns whether it was ended for hanging. */
-bool hang_watch_forget(hang_watch *self, const char *record_path);
+bool hang_end_waiting(process_table *processes);
 
 #endif

@@ -34,7 +34,7 @@ static bool is_of_earlier_run(const char *path) {
 }
 
 static bool move_aside(const char *folder, const GPtrArray *reports, GError **error) {
-    static const char *const suffixes[] = {RECORD_SUFFIX, DUMP_SUFFIX, REPORT_SUFFIX};
+    static const char *const suffixes[] = {RECORD_SUFFIX, DUMP_SUFFIX, STATE_SUFFIX, REPORT_SUFFIX};
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *time = g_date_time_format(now, "%Y-%m-%d_%H.%M.%S.%f");
     g_autofree char *aside = g_build_filename(folder, EARLIER_FOLDER, time, NULL);
@@ -70,7 +70,7 @@ char *keep_prepare(const char *folder, GError **error) {
 }
 
 /* A process that called exec(), or got the pid of an earlier one, does not replace its findings. */
-static char *choose_path(const char *folder, const record *facts, int pid) {
+char *keep_choose_path(const char *folder, const record *facts, int pid) {
     g_autoptr(GString) stem = g_string_new(NULL);
     g_string_printf(stem, "%s/%s", folder, facts ? facts->process.host : g_get_host_name());
     g_strdelimit(stem->str + strlen(folder) + 1, "/", '_');
@@ -96,9 +96,8 @@ static bool copy_dump(const process_evidence *evidence, const char *path, GError
                                             G_FILE_SET_CONTENTS_CONSISTENT, PRIVATE_FILE, error);
 }
 
-bool keep_process(const char *folder, const process_evidence *evidence, int pid,
-                  const report *findings, GError **error) {
-    g_autofree char *path = choose_path(folder, evidence->record, pid);
+bool keep_process(const char *path, const process_evidence *evidence, const report *findings,
+                  GError **error) {
     g_autoptr(json_t) json = report_to_json(findings);
     g_autofree char *text = json_to_text(json);
     /* An empty one is not worth waiting for the disk. */
@@ -112,4 +111,12 @@ bool keep_process(const char *folder, const process_evidence *evidence, int pid,
     g_autofree char *dump_path = process_file_name(path, DUMP_SUFFIX);
     return empty || ((!evidence->record || record_keep(evidence->record, record_path, error)) &&
                      (!evidence->dump_path || copy_dump(evidence, dump_path, error)));
+}
+
+/* The report is what tells a later run that these files are old. */
+bool keep_state(const char *path, const record *brief, GError **error) {
+    g_autoptr(report) nothing = report_new();
+    g_autofree char *state_path = process_file_name(path, STATE_SUFFIX);
+    return (g_file_test(path, G_FILE_TEST_EXISTS) || keep_process(path, NULL, nothing, error)) &&
+           record_keep(brief, state_path, error);
 }

@@ -9,14 +9,14 @@
 #include <unistd.h>
 
 #include "print/terminal.h"
-#include "print/text.h"
-#include "run/collect.h"
 #include "run/folder.h"
+#include "run/hang.h"
 #include "run/keep.h"
+#include "run/live.h"
 #include "run/setup.h"
 #include "run/swap.h"
 
-enum { HANG_POLL_MS = 100, SWEEP_MS = 1000 };
+enum { POLL_MS = 100, IDLE_POLL_MS = 1000 };
 
 struct run {
     const struct run_options *options;
@@ -91,10 +91,14 @@ static void prepare_report_folders(struct run *self) {
                                                               g_str_equal, NULL)))
         return;
     char *made = keep_prepare(own, &error);
-    if (made)
-        g_ptr_array_add(self->report_folders, made);
-    else
+    if (!made) {
         terminal_complain("no report will be kept in %s: %s", own, error->message);
+        return;
+    }
+    g_ptr_array_add(self->report_folders, made);
+    g_autofree char *link = g_build_filename(self->folder, REPORT_LINK, NULL);
+    if (symlink(made, link) != 0)
+        terminal_complain("`cure status %s` will not find this run: %s", own, g_strerror(errno));
 }
 
 static void add_option(GString *options, const char *name, const char *value) {
@@ -147,28 +151,35 @@ static bool is_cure(pid_t pid) {
     return its && g_strcmp0(its, ours) == 0;
 }
 
-static void answer_query(const struct child *child, hang_watch *hangs) {
+static void answer_query(const struct child *child, process_table *processes) {
     if (is_cure(child->pid))
         kill(child->pid, CHILD_QUERY_SIGNAL);
-    else if (!hangs || !hang_watch_force(hangs))
+    else if (!processes || !hang_end_waiting(processes))
         terminal_complain("no process is waiting for the GPU");
 }
 
-/* The one event loop. Without a folder there is no collector. */
-static void wait_for_end(const struct run *self, struct child *child, struct collector *collector) {
-    bool timed = collector && !isnan(self->options->hang_seconds);
-    int changes = collector ? folder_listen(self->folder) : -1;
+static void attend_processes(const struct run *self, struct live_reports *live) {
+    processes_poll(live->collector->processes);
+    if (!isnan(self->options->hang_seconds))
+        hang_end_overdue(live->collector->processes, self->options->hang_seconds);
+    collector_sweep(live->collector);
+    live_attend(live);
+}
+
+/* The one event loop. Without a folder, `live` is NULL. */
+static void wait_for_end(const struct run *self, struct child *child, struct live_reports *live) {
+    process_table *processes = live ? live->collector->processes : NULL;
+    int changes = live ? folder_listen(self->folder) : -1;
     struct pollfd sources[] = {{child->signals, POLLIN}, {changes, POLLIN}};
     for (;;) {
         if (child_attend(child))
-            answer_query(child, collector ? collector->hangs : NULL);
+            answer_query(child, processes);
         if (child->ended)
             break;
-        if (timed)
-            hang_watch_poll(collector->hangs, self->options->hang_seconds);
-        if (collector)
-            collector_sweep(collector);
-        poll(sources, G_N_ELEMENTS(sources), timed ? HANG_POLL_MS : SWEEP_MS);
+        if (live)
+            attend_processes(self, live);
+        bool is_busy = live && (processes->all->len > 0 || live->due);
+        poll(sources, G_N_ELEMENTS(sources), is_busy ? POLL_MS : IDLE_POLL_MS);
         for (char events[1 << 12]; read(changes, events, sizeof events) > 0;) {
         }
     }
@@ -185,24 +196,27 @@ static const char *find_unseen_fault(const struct run *self, const struct collec
 }
 
 static void watch(const struct run *self, struct child *child) {
-    struct collector collector = {.folder = self->folder,
-                                  .child = child,
+    struct collector collector = {.child = child,
                                   .program = self->program,
                                   .dumps = &self->dumps,
-                                  .hangs = hang_watch_new(self->folder),
                                   .report_folders = self->report_folders};
-    collector_start(&collector);
-    wait_for_end(self, child, &collector);
+    collector_start(&collector, self->folder);
+    struct live_reports live = {&collector, teller_new()};
+    wait_for_end(self, child, &live);
     collector_finish(&collector);
-    report_print_text(collector.findings, stderr);
 
+    const char *unseen = child->status == 0 ? find_unseen_fault(self, &collector) : NULL;
     guard_tell_counts(&collector.guard);
-    const char *unseen = find_unseen_fault(self, &collector);
-    if (unseen && child->status == 0) {
+    teller_note_end(live.teller);
+    teller_print(live.teller, collector.findings, false, stderr);
+    if (child->status != 0 || !child->interrupted_at)
+        teller_remind(live.teller, child->status != 0 || unseen);
+    if (unseen) {
         terminal_complain("the command exited with 0 after %s; exiting with 1", unseen);
         child->status = W_EXITCODE(EXIT_FAILURE, 0);
     }
-    hang_watch_free(collector.hangs);
+    teller_free(live.teller);
+    live_clear(&live);
     collector_clear(&collector);
 }
 

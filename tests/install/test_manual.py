@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-COMMANDS = ["run", "explain", "doctor", "devices", "export"]
+COMMANDS = ["run", "status", "explain", "doctor", "devices", "export"]
 
 
 @pytest.fixture

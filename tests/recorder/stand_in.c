@@ -85,7 +85,7 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     static _Atomic unsigned count;
     struct kernel *kernel = module ? (struct kernel *)module : &kernels[count++ % 64];
     snprintf(kernel->name, sizeof kernel->name, "%s", name);
-    kernel->hangs = strcmp(name, "hang") == 0;
+    kernel->hangs = strstr(name, "hang") != NULL;
     kernel->exception = strstr(name, "fault")         ? ILLEGAL_ADDRESS
                         : strcmp(name, "assert") == 0 ? 12
                                                       : 0;

@@ -39,7 +39,9 @@ def test_it_exports_only_its_hooks_and_needs_only_libc(watch):
 
     symbols = {row.split()[-1] for row in listed("nm", "-D", "--defined-only").splitlines()}
     of_libc = {"dlsym", "dlclose", "poll", "vfprintf", "fprintf", "fwrite", "exit"}
-    assert {s for s in symbols if not s.startswith(("cu", "_"))} == {*of_libc, "nvrtcCreateProgram"}
+    of_libc |= {"setenv", "unsetenv"}
+    others = {s for s in symbols if not s.startswith(("cu", "nccl", "_"))}
+    assert others == {*of_libc, "nvrtcCreateProgram"}
     needed = re.findall(r"NEEDED.*\[(.*?)[.-]", listed("readelf", "-d"))
     assert {n for n in needed if not n.endswith("san")} <= {"libc", "libdl", "libpthread", "ld"}
 

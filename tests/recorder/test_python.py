@@ -5,7 +5,8 @@ from recording import HERE, line_of
 
 pytestmark = pytest.mark.native
 SCRIPT = HERE / "stacks.py"
-every_version = pytest.mark.parametrize("version", ["3.10", "3.11", "3.12", "3.13", "3.14"])
+VERSIONS = ["3.10", "3.11", "3.12", "3.13", "3.14", "3.15", "3.13t", "3.14t"]
+every_version = pytest.mark.parametrize("version", VERSIONS)
 
 
 @pytest.fixture
@@ -78,8 +79,8 @@ def test_a_backward_pass_has_the_line_that_waits_for_it(play):
     assert python_frames(record, unrelated) == []
 
 
-@pytest.mark.parametrize("version", ["3.9", "3.14t"])
+@pytest.mark.parametrize("version", ["3.9"])
 def test_other_interpreters_are_left_alone(play):
     record = play("nested")
     assert python_frames(record, record["launches"][0]) == []
-    assert "CPython 3.10 to 3.14" in record["omissions"][0]
+    assert "CPython 3.10 to 3.15" in record["omissions"][0]

@@ -52,12 +52,17 @@ static void add_from_record(report *findings, const process_evidence *evidence) 
     const cure_status *status = status_of_fault(facts);
     if (status)
         diagnose_name_status(findings, finding, status);
-    bool wanted_dump = explain_missing_dump(findings, finding, evidence);
+    bool wanted_dump =
+        (!hung || evidence->dump_path) && explain_missing_dump(findings, finding, evidence);
     if (facts)
         diagnose_without_dump(findings, finding, facts);
     if (facts && !faulted && !hung)
         finding->summary = report_string(findings, "%s or hung", finding->summary);
-    if (!wanted_dump && !finding->source)
+    if (hung && !evidence->dump_path)
+        report_append(findings, &finding->fixes,
+                      "to see the line at which it is stuck, run with --hang SECONDS, or send "
+                      "cure SIGRTMIN while it hangs");
+    else if (!wanted_dump && !finding->source)
         report_append(findings, &finding->fixes,
                       "a GPU core dump, which `cure run` takes where it can, names the kernel's "
                       "guilty line");
@@ -70,13 +75,22 @@ static void describe_stop(report *findings, struct finding *finding, const recor
             report_say(findings, &finding->evidence, "the host waits in %s, at %s", wait->function,
                        stack_where(findings, facts, wait->stack));
     }
+    const struct record_wait *longest = record_longest_wait(facts);
+    if (finding->kind == FINDING_HANG && longest && longest->since && !facts->dump.began)
+        report_say(findings, &finding->evidence, "it had waited for %.1f s when it was %s",
+                   (double)record_age(facts, longest->since) / G_USEC_PER_SEC,
+                   facts->process.running ? "examined" : "ended");
+    if (finding->kind == FINDING_FAULT && facts->process.running)
+        report_append(findings, &finding->evidence,
+                      "the process still runs, but every CUDA call in it now fails: it must be "
+                      "restarted");
     if (finding->kind == FINDING_FAULT && !facts->fault && facts->process.exited)
         report_say(findings, &finding->evidence,
                    "no call returned this error before the program exited with %d",
                    facts->process.exit_status);
 }
 
-static const struct process *process_of(report *findings, const record *facts, int64_t failed_at) {
+const struct process *evidence_process(report *findings, const record *facts, int64_t failed_at) {
     struct process *process = report_alloc(findings, sizeof *process);
     process->host = report_copy(findings, facts->process.host);
     process->pid = known(facts->process.pid);
@@ -127,7 +141,7 @@ void diagnose_evidence(report *findings, const process_evidence *evidence) {
     for (unsigned i = 0; i < facts->omissions.count; i++)
         report_say(findings, &report_finding(findings, first)->evidence, "not recorded: %s",
                    (const char *)facts->omissions.items[i]);
-    const struct process *process = process_of(
+    const struct process *process = evidence_process(
         findings, facts, last_failure && !on_the_gpu ? last_failure : time_of_fault(facts));
     struct process_exit *exit = report_alloc(findings, sizeof *exit);
     *exit = (struct process_exit){known(facts->process.exit_status), known(facts->process.exited)};

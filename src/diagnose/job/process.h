@@ -11,4 +11,7 @@ bool evidence_may_matter(const process_evidence *evidence);
 /* Adds the faults or hangs of resolved evidence, then its failed calls. */
 void diagnose_evidence(report *findings, const process_evidence *evidence);
 
+/* Returns who a record is of. `failed_at` may be 0. */
+const struct process *evidence_process(report *findings, const record *facts, int64_t failed_at);
+
 #endif

@@ -30,6 +30,9 @@ struct kernel_owner advice_find_owner(report *findings, const struct finding *fi
 }
 
 static const char *advice_for(const struct finding *finding) {
+    if (finding->kind == FINDING_HANG && matches("^nccl", finding->kernel))
+        return "it waits for other ranks: `cure explain DIR` on the job's --report folder says "
+               "which";
     if (finding->kind == FINDING_HANG)
         return "check what ends its loops, and that every thread reaches each barrier";
     switch (finding->value.value) {

@@ -88,7 +88,8 @@ static GArray *unfinished(const record *facts, bool *whole) {
     *whole = !facts->launches_lost;
     for (unsigned i = 0; i < facts->launches->len; i++) {
         const struct record_launch *run = &g_array_index(facts->launches, struct record_launch, i);
-        if (run->complete || (facts->fault && run->number > facts->fault->after_launch))
+        if (run->complete || (run->drained && !record_has_fault(facts)) ||
+            (facts->fault && run->number > facts->fault->after_launch))
             continue;
         if (!run->replay) {
             g_array_append_vals(candidates, &(struct candidate){run, run}, 1);

@@ -78,10 +78,19 @@ static void list_launches(report *findings, struct finding *finding, const recor
                   "checks after each one");
 }
 
+static const char *common_test(const struct record_damage *damage) {
+    const struct record_given *const *all = (const struct record_given *const *)damage->given.items;
+    for (size_t i = 1; i < damage->given.count; i++)
+        if (g_strcmp0(all[i]->test, all[0]->test) != 0)
+            return NULL;
+    return damage->given.count > 0 && !damage->partial ? all[0]->test : NULL;
+}
+
 static void add(report *findings, const record *facts, const struct record_damage *damage) {
     struct finding *finding = report_add(findings, FINDING_FAULT, SEVERITY_ERROR,
                                          "something wrote %s", place_of(findings, damage));
     finding->cause = CAUSE_OVERRUN;
+    finding->test = report_copy(findings, common_test(damage));
     describe_bytes(findings, finding, facts, damage);
     if (damage->exact && damage->given.count == 1) {
         name_launch(findings, finding, facts, damage->given.items[0]);

@@ -122,6 +122,16 @@ struct launch_choice launch_choose(const record *facts, const struct warp_group 
     return choice;
 }
 
+/* Returns the test that has made all the candidates, or NULL. */
+static const char *common_test(const struct launch_choice *choice) {
+    const struct candidate *all = choice->only ? choice->only : (void *)choice->candidates->data;
+    unsigned count = choice->only ? 1 : choice->is_among ? choice->candidates->len : 0;
+    for (unsigned i = 1; i < count; i++)
+        if (g_strcmp0(all[i].run->test, all->run->test) != 0)
+            return NULL;
+    return count > 0 ? all->run->test : NULL;
+}
+
 void launch_describe(report *findings, struct finding *finding,
                      const struct launch_choice *choice) {
     const record *facts = choice->facts;
@@ -134,6 +144,7 @@ void launch_describe(report *findings, struct finding *finding,
         surfaced =
             stack_describe(findings, facts, facts->fault->stack, facts->fault->kernel).launch;
     finding->surfaced = surfaced;
+    finding->test = report_copy(findings, common_test(choice));
 
     if (choice->only) {
         if (choice->candidates->len > 1)

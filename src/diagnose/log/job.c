@@ -1,24 +1,10 @@
 #include "diagnose/log/job.h"
 
+#include "diagnose/words.h"
+#include "finding/cause.h"
+
 #include "diagnose/log/consequence.h"
 #include "finding/setup_cause.h"
-
-const char *job_ranks_words(report *findings, const rank_set *ranks) {
-    enum { MOST_RUNS = 8 };
-    GString *text = g_string_new(rank_set_has_several(ranks) ? "ranks" : "rank");
-    int runs = 0, rank = rank_set_next(ranks, NO_RANK);
-    for (; rank != NO_RANK && runs < MOST_RUNS; rank = rank_set_next(ranks, rank)) {
-        g_string_append_printf(text, "%s %d", runs++ > 0 ? "," : "", rank);
-        int start = rank;
-        while (rank_set_has(ranks, rank + 1))
-            rank++;
-        if (rank > start)
-            g_string_append_printf(text, "-%d", rank);
-    }
-    if (rank != NO_RANK)
-        g_string_append(text, " and more");
-    return arena_adopt(findings->memory, g_string_free(text, false));
-}
 
 static rank_set *ranks_that_waited(const GPtrArray *failures) {
     rank_set *ranks = rank_set_new();
@@ -61,7 +47,7 @@ static void add_silent(rank_set *silent, const rank_set *waiting, log_facts *con
 }
 
 static void blame(report *findings, struct finding *finding, const rank_set *raised) {
-    const char *ranks = job_ranks_words(findings, raised);
+    const char *ranks = words_ranks(findings, raised);
     finding->summary =
         report_string(findings, "%s raised an exception, and %s", ranks, finding->summary);
     finding->cause = CAUSE_FAILED_RANK;
@@ -85,5 +71,5 @@ void job_tell_absent(report *findings, struct finding *finding, const GPtrArray 
         blame(findings, finding, raised);
     else if (!rank_set_is_empty(silent) && (rank_set_has_several(waiting) || count > 1))
         report_say(findings, &finding->evidence, "these logs have no such report from %s",
-                   job_ranks_words(findings, silent));
+                   words_ranks(findings, silent));
 }

@@ -4,9 +4,6 @@
 
 #include "diagnose/log/failure.h"
 
-/* "rank 2", "ranks 0-3, 7". The string lives as long as the report. */
-const char *job_ranks_words(report *findings, const rank_set *ranks);
-
 /* Adds to a finding of ranks that waited in vain what the logs show of the other ranks. */
 void job_tell_absent(report *findings, struct finding *finding, const GPtrArray *failures,
                      log_facts *const *logs, size_t count);

@@ -77,7 +77,7 @@ void spread_tell(const struct spread *self, report *findings, struct finding *fi
                    self->first_is_proved ? ", and earliest in this one" : "");
     if (!rank_set_has_several(self->ranks))
         return;
-    const char *ranks = job_ranks_words(findings, self->ranks);
+    const char *ranks = words_ranks(findings, self->ranks);
     if (self->first_is_proved && first != NO_RANK)
         report_say(findings, &finding->evidence, "%s report it, rank %d first", ranks, first);
     else

@@ -48,3 +48,20 @@ int rank_set_next(const rank_set *self, int rank) {
     }
     return NO_RANK;
 }
+
+char *rank_set_to_text(const rank_set *ranks) {
+    enum { MOST_RUNS = 8 };
+    GString *text = g_string_new(rank_set_has_several(ranks) ? "ranks" : "rank");
+    int runs = 0, rank = rank_set_next(ranks, NO_RANK);
+    for (; rank != NO_RANK && runs < MOST_RUNS; rank = rank_set_next(ranks, rank)) {
+        g_string_append_printf(text, "%s %d", runs++ > 0 ? "," : "", rank);
+        int start = rank;
+        while (rank_set_has(ranks, rank + 1))
+            rank++;
+        if (rank > start)
+            g_string_append_printf(text, "-%d", rank);
+    }
+    if (rank != NO_RANK)
+        g_string_append(text, " and more");
+    return g_string_free(text, false);
+}

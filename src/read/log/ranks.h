@@ -30,6 +30,9 @@ bool rank_set_meets(const rank_set *self, const rank_set *other);
 /* Returns the lowest rank above `rank`, or NO_RANK. */
 int rank_set_next(const rank_set *self, int rank);
 
+/* Returns a new string: "rank 2", or "ranks 0-3, 7". */
+char *rank_set_to_text(const rank_set *ranks);
+
 static inline bool rank_set_is_empty(const rank_set *self) {
     return self->len == 0;
 }

@@ -7,6 +7,10 @@
 
 #define DUMP_SUFFIX ".core"
 #define REPORT_SUFFIX ".json"
+#define STATE_SUFFIX ".state" /* of a brief record */
+
+/* In a run's private folder, a link to its --report folder. */
+#define REPORT_LINK "report"
 
 /* The subfolder to which `cure run --report` moves the files of earlier runs. */
 #define EARLIER_FOLDER "earlier"

@@ -43,6 +43,7 @@ static void read_arguments(record *self, const struct layout_launch *entry, bool
 struct record_launch mapped_launch(record *self, const struct layout_launch *raw, bool in_graph) {
     struct layout *file = self->mapped->file;
     const struct layout_context *context = layout_find_context(file, raw->context);
+    const struct layout_stream *stream = layout_find_stream(file, raw->stream);
     struct record_launch launch = {
         LAUNCH_FIELDS(COPY).ordinal_slack = raw->ordinal ? raw->slack : 0,
         .context = context ? context->handle : 0,
@@ -51,6 +52,8 @@ struct record_launch mapped_launch(record *self, const struct layout_launch *raw
         .stack = mapped_stack(self, raw->stack),
         .forward = mapped_stack(self, (struct layout_stack){.python = raw->forward}),
         .complete = layout_complete(file, raw->context, raw->stream, raw->returned),
+        .drained = stream && raw->returned != 0 && raw->returned < stream->drained,
+        .test = in_graph ? NULL : mapped_test_of(self, raw->number),
         .returned = in_graph || raw->returned != 0,
         .replay = raw->work == WORK_GRAPH};
     if (launch.replay) {
@@ -70,6 +73,7 @@ static void read_launches(record *self, struct layout *file) {
     uint64_t count = file->header.launches.count;
     for (uint32_t age = layout_used(&file->header.launches); age-- > 0;) {
         const struct layout_launch *entry = layout_find_launch(file, count - age);
+        self->launches_lost |= !entry && age > 0; /* it was overwritten as the file was read */
         if (entry && (entry->work == WORK_KERNEL || entry->work == WORK_GRAPH) &&
             (age < RECENT_LAUNCHES ||
              !layout_complete(file, entry->context, entry->stream, entry->returned))) {
@@ -122,17 +126,6 @@ static void read_complaints(record *self, const struct layout *file) {
     }
 }
 
-static void read_waits(record *self, const struct layout *file) {
-    for (uint32_t i = 0; i < layout_used(&file->header.threads); i++) {
-        const struct layout_thread *thread = &file->threads[i];
-        if (thread->since == 0 || !record_function_name(thread->function))
-            continue;
-        struct record_wait wait = {thread->id, record_function_name(thread->function),
-                                   mapped_stack(self, thread->stack)};
-        g_array_append_val(self->waits, wait);
-    }
-}
-
 /* Joins the segments of each file, which differ only in their protection. */
 static void read_mappings(record *self, const struct layout *file) {
     uint32_t count = layout_used(&file->header.mappings);
@@ -173,6 +166,7 @@ static void read_header(record *self, const struct layout_header *raw) {
     self->process = (struct record_process){.host = raw->host,
                                             .command = raw->command,
                                             .launches = raw->launches.count,
+                                            .observed = g_get_real_time(),
                                             PROCESS_FIELDS(COPY)};
     self->dump = dump_of(&raw->dump);
     self->assertion = *raw->assertion ? assertion_parse(self, raw->assertion) : NULL;
@@ -187,8 +181,24 @@ void mapped_free(struct mapped *self) {
     g_free(self);
 }
 
-bool mapped_read(record *self, int descriptor, GError **error) {
-    struct layout *file = snapshot_take(descriptor, error);
+static void read_brief(record *self, struct layout *file) {
+    self->process.is_brief = true;
+    const struct layout_launch *last = layout_find_launch(file, file->header.launches.count);
+    if (last && (last->work == WORK_KERNEL || last->work == WORK_GRAPH)) {
+        struct record_launch launch = {
+            .number = last->number,
+            .stack = mapped_stack(self, last->stack),
+            .kernel = last->work == WORK_KERNEL ? mapped_kernel_name(file, last->kernel) : NULL};
+        g_array_append_val(self->launches, launch);
+    }
+    if (!self->dump.status)
+        self->dump.status = file->header.fault.count ? file->header.fault.status : 0;
+    self->assertion = NULL;
+    mapped_read_activity(self);
+}
+
+bool mapped_read(record *self, int descriptor, bool is_brief, GError **error) {
+    struct layout *file = snapshot_take(descriptor, is_brief, error);
     if (!file)
         return false;
     self->mapped = g_new(struct mapped, 1);
@@ -198,11 +208,15 @@ bool mapped_read(record *self, int descriptor, GError **error) {
         symbols_new()};
 
     read_header(self, &file->header);
+    mapped_read_waits(self);
+    if (is_brief) {
+        read_brief(self, file);
+        return true;
+    }
     read_launches(self, file);
     mapped_read_memory(self);
     read_complaints(self, file);
     read_failures(self, file);
-    read_waits(self, file);
     read_mappings(self, file);
     read_omissions(self, file);
     return true;

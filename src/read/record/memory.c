@@ -74,7 +74,8 @@ static void read_damage(record *self, const struct layout_damage *raw) {
         *given = (struct record_given){
             mapped_kernel_name(self->mapped->file, launch->kernel), launch->count,
             mapped_stack(self, launch->stack),
-            mapped_stack(self, (struct layout_stack){.python = launch->forward})};
+            mapped_stack(self, (struct layout_stack){.python = launch->forward}),
+            mapped_test_of(self, launch->number)};
         arena_append(self->memory, &damage.given, given);
     }
     g_array_append_val(self->damages, damage);

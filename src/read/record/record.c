@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "read/source.h"
@@ -39,6 +40,8 @@ static record *record_new(void) {
     self->operations = ARRAY_OF(struct record_operation);
     self->failures = ARRAY_OF(struct record_failure);
     self->waits = ARRAY_OF(struct record_wait);
+    self->communicators = ARRAY_OF(struct record_communicator);
+    self->collectives = ARRAY_OF(struct record_collective);
     self->mappings = ARRAY_OF(struct record_mapping);
     self->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     self->graphs = ARRAY_OF(struct record_graph);
@@ -61,6 +64,8 @@ void record_free(record *self) {
     g_array_unref(self->operations);
     g_array_unref(self->failures);
     g_array_unref(self->waits);
+    g_array_unref(self->communicators);
+    g_array_unref(self->collectives);
     g_array_unref(self->mappings);
     g_ptr_array_unref(self->stacks);
     g_array_unref(self->graphs);
@@ -72,33 +77,37 @@ bool record_recognize(const void *start, size_t size) {
     return snapshot_recognize(start, size) || kept_recognize(start, size);
 }
 
-static bool read_either(record *self, int file, GError **error) {
+static bool read_either(record *self, int file, bool is_brief, GError **error) {
     char start[32];
     ssize_t size = pread(file, start, sizeof start, 0);
     if (size < 0)
         return store_refuse(error, g_strerror(errno));
     if (snapshot_recognize(start, size))
-        return mapped_read(self, file, error);
+        return mapped_read(self, file, is_brief, error);
     if (kept_recognize(start, size))
         return kept_read(self, file, error);
     return store_refuse(error, "not a record of cure");
 }
 
-record *record_read(int file, GError **error) {
+static record *read_new(int file, bool is_brief, GError **error) {
     record *self = record_new();
-    if (read_either(self, file, error))
+    if (read_either(self, file, is_brief, error))
         return self;
     record_free(self);
     return NULL;
 }
 
-record *record_open(const char *path, GError **error) {
+record *record_read(int file, GError **error) {
+    return read_new(file, false, error);
+}
+
+static record *open_new(const char *path, bool is_brief, GError **error) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     record *self = NULL;
     if (file < 0) {
         store_refuse(error, g_strerror(errno));
     } else {
-        self = record_read(file, error);
+        self = read_new(file, is_brief, error);
         close(file);
     }
     if (!self)
@@ -106,12 +115,32 @@ record *record_open(const char *path, GError **error) {
     return self;
 }
 
+record *record_open(const char *path, GError **error) {
+    return open_new(path, false, error);
+}
+
+record *record_open_brief(const char *path, GError **error) {
+    record *self = open_new(path, true, error);
+    if (self)
+        record_resolve(self);
+    return self;
+}
+
+static char *find_line(const record *self, const char *file, int line) {
+    for (guint i = 0; i < self->sources->len; i++) {
+        const struct record_source *source = &g_array_index(self->sources, struct record_source, i);
+        if (strcmp(source->name, file) == 0)
+            return source_line_of(source->text, line);
+    }
+    return source_line(file, 0, line);
+}
+
 /* `quoted` holds the lines that have been looked for, since stacks share most of theirs. */
 static const char *quote(record *self, GHashTable *quoted, const char *file, int line) {
     char *place = g_strdup_printf("%s:%d", file ? file : "", line);
     void *text = NULL;
     if (!g_hash_table_lookup_extended(quoted, place, NULL, &text) && file)
-        text = arena_adopt(self->memory, source_line(file, 0, line));
+        text = arena_adopt(self->memory, find_line(self, file, line));
     g_hash_table_insert(quoted, place, text);
     return text;
 }
@@ -124,11 +153,14 @@ void record_resolve(record *self) {
             mapped_expand(self, g_array_index(raw->graphs, struct raw_graph, i));
         g_array_append_val(self->graphs, graph);
     }
-    if (raw)
-        mapped_read_sources(self);
     for (guint i = 0; raw && i < raw->stacks->len; i++)
         g_ptr_array_add(self->stacks,
                         mapped_resolve(self, g_array_index(raw->stacks, struct layout_stack, i)));
+    if (raw)
+        mapped_read_sources(self);
+    /* Thousands of these are read at once, and few of their lines are shown. */
+    if (self->process.is_brief && !raw)
+        return;
 
     g_autoptr(GHashTable) quoted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < self->stacks->len; i++) {
@@ -150,6 +182,26 @@ void record_resolve(record *self) {
 bool record_has_fault(const record *self) {
     return self->fault || self->assertion || self->dump.status ||
            (self->dump.began && !self->process.stuck);
+}
+
+const struct record_wait *record_longest_wait(const record *self) {
+    const struct record_wait *longest = NULL;
+    for (guint i = 0; i < self->waits->len; i++) {
+        const struct record_wait *wait = &g_array_index(self->waits, struct record_wait, i);
+        if (!longest || wait->since < longest->since)
+            longest = wait;
+    }
+    return longest;
+}
+
+bool record_is_blocked(const record *self) {
+    for (guint i = 0; i < self->waits->len; i++) {
+        const struct record_wait *wait = &g_array_index(self->waits, struct record_wait, i);
+        if (wait->since && record_age(self, wait->since) >= RECORD_BLOCKED_US &&
+            record_function_waits_for_work(wait->function))
+            return true;
+    }
+    return false;
 }
 
 static const GArray no_items;

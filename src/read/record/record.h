@@ -8,6 +8,7 @@
 #define CURE_READ_RECORD_RECORD_H
 
 #include "base/arena.h"
+#include "format/collectives.h"
 #include "format/fields.h"
 
 #define RECORD_SUFFIX ".record"
@@ -34,7 +35,15 @@ struct record_process {
     const char *host;
     const char *command;
     uint64_t launches; /* ever made, which is the number of the last one */
-    bool stuck;        /* cure ended it, for waiting on a kernel that did not end */
+    bool stuck;        /* it was ended or interrupted while it waited for work that did not end */
+    bool running;      /* when it was observed */
+    bool interrupted;  /* a signal had asked the command to end */
+    int64_t observed;  /* when the record was read, or the process was seen to have ended */
+
+    /* Only in a brief record: see record_open_brief(). */
+    bool is_brief;
+    record_stack_id stack; /* where its main thread is, unless it is launching kernels */
+    int64_t still_since;   /* when it was first seen there */
 };
 
 /* What the recorder knows of the process's core dump. */
@@ -69,6 +78,8 @@ struct record_launch {
     record_stack_id stack;   /* inside a graph: where it was captured or added */
     record_stack_id forward; /* in a backward pass: where its operation ran forward */
     bool complete;           /* a later synchronisation that succeeded covered it */
+    bool drained;            /* its stream later seemed idle, which a fault can also feign */
+    const char *test;        /* of pytest, that was running */
     bool returned;           /* false while the call itself has not come back */
 
     const char *kernel; /* mangled; NULL for a replay, or where the driver does not tell */
@@ -104,6 +115,7 @@ struct record_given {
     const char *kernel; /* mangled */
     uint32_t count;
     record_stack_id stack, forward;
+    const char *test; /* that made the last */
 };
 
 struct record_damage {
@@ -178,6 +190,19 @@ struct record_wait {
     int thread;
     const char *function;
     record_stack_id stack; /* kept for launches, copies, synchronisations and frees */
+    int64_t since;
+};
+
+struct record_communicator {
+    COMMUNICATOR_FIELDS(RECORD_MEMBER)
+};
+
+struct record_collective {
+    COLLECTIVE_FIELDS(RECORD_MEMBER)
+    enum collective_operation operation;
+    bool ended;     /* as far as is known */
+    bool abandoned; /* it had not ended when its communicator was aborted */
+    record_stack_id stack;
 };
 
 /* A range of the process's own readable memory, when it met a fault or else when it started. */
@@ -198,6 +223,8 @@ typedef struct record {
     GArray *operations;    /* of struct record_operation, likewise */
     GArray *failures;      /* of struct record_failure, oldest first; none that repeats a fault */
     GArray *waits;         /* of struct record_wait */
+    GArray *communicators; /* of struct record_communicator, in a brief record */
+    GArray *collectives;   /* of struct record_collective, likewise: unfinished or recent */
     GArray *mappings;      /* of struct record_mapping */
     struct list omissions; /* of strings: what was left out, without a capital or a full stop */
 
@@ -211,6 +238,7 @@ typedef struct record {
     bool launches_lost;    /* some that are not known to be complete are no longer kept */
     bool allocations_lost; /* some live ones were not kept */
     bool tensors_lost;     /* likewise */
+    bool collectives_lost; /* the last transfer with some peer may not be kept */
 
     GPtrArray *stacks; /* of arrays of struct record_frame, from id 1 on */
     GArray *graphs;    /* of struct record_graph, from id 1 on */
@@ -232,6 +260,11 @@ record *record_open(const char *path, GError **error);
 void record_free(record *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(record, record_free)
 
+/* Reads only what a process is doing: its waits, its last launch, its collectives and where it is.
+ * The result is resolved, which is quick since Python's stacks go without their native frames. A
+ * kept record is read as it was kept. */
+record *record_open_brief(const char *path, GError **error);
+
 /* Fills in the stacks, their source lines and the graphs. Call it once. It reads the symbols of the
  * process's libraries, which can take seconds. */
 void record_resolve(record *self);
@@ -242,6 +275,21 @@ bool record_has_fault(const record *self);
 static inline bool record_has_succeeded(const record *self) {
     return self->process.exited && self->process.exit_status == 0;
 }
+
+/* Returns how long before the process was observed something happened. */
+static inline uint64_t record_age(const record *self, int64_t time) {
+    return self->process.observed > time ? (uint64_t)self->process.observed - (uint64_t)time : 0;
+}
+
+/* Returns the wait that began first, or NULL. */
+const struct record_wait *record_longest_wait(const record *self);
+
+/* Tells whether a function of the driver, given by its name or NULL, waits for the GPU's work. */
+bool record_function_waits_for_work(const char *function);
+
+/* Tells whether a thread had been in such a call for this long. */
+#define RECORD_BLOCKED_US ((int64_t)G_USEC_PER_SEC)
+bool record_is_blocked(const record *self);
 
 /* Returns an array of struct record_frame, innermost first, which is empty for stack 0. It starts
  * at the caller of the driver. Python's frames take the place of the interpreter's and of all that
@@ -287,9 +335,21 @@ struct record_progress {
 
     /* The earliest start among the calls that can wait for the GPU and have not come back, or 0. */
     int64_t blocked_since;
+    int64_t awaits_work_since; /* the same, among those that surely do */
+
+    uint64_t errors;    /* grows when the program meets a fault, or --guard finds damage */
+    int64_t error_time; /* of the fault, or 0 */
+    bool awaits_report; /* it is a notebook's kernel, until record_answer() */
+
+    bool is_rank;         /* it has a launcher's rank, or has used NCCL */
+    bool in_collective;   /* its last one has not ended */
+    uint64_t collectives; /* grows with each */
 };
 
 /* Reads it in some microseconds. Fails on a record that is still being created. */
 bool record_read_progress(const char *path, struct record_progress *progress, GError **error);
+
+/* Lets a notebook's kernel go on, once its fault has been reported. */
+void record_answer(const char *path);
 
 #endif

@@ -44,6 +44,12 @@ static const char *const memory_keys[MEMORY_KIND_COUNT + 1] = {
 #undef X
 };
 
+static const char *const operation_keys[COLLECTIVE_COUNT + 1] = {
+#define X(name, key) key,
+    COLLECTIVE_OPERATIONS(X)
+#undef X
+};
+
 /* clang-format off */
 #define ROW(type, name) {FIELD(name)},
 #define NEEDED(name) {FIELD(name), .required = true}
@@ -57,7 +63,9 @@ const struct shape schema_frame = SHAPE(true,
 
 #define OWNER struct record_process
 static const struct shape process = SHAPE(true,
-    NEEDED(host), NEEDED(command), {FIELD(launches)}, {FIELD(stuck)}, PROCESS_FIELDS(ROW));
+    NEEDED(host), NEEDED(command), {FIELD(launches)}, {FIELD(stuck)}, {FIELD(running)},
+    {FIELD(interrupted)}, {FIELD(observed)}, {FIELD(is_brief)}, {FIELD(stack)}, {FIELD(still_since)},
+    PROCESS_FIELDS(ROW));
 #undef OWNER
 
 #define OWNER struct record_dump
@@ -74,6 +82,7 @@ const struct shape schema_launch = SHAPE(true,
     LAUNCH_FIELDS(ROW) {FIELD(ordinal_slack)}, {FIELD(context)}, {FIELD(device)}, {FIELD(stream)},
     {FIELD(stack)}, {FIELD(forward)}, {FIELD(complete)}, {FIELD(returned)}, {FIELD(kernel)},
     {FIELD(grid)}, {FIELD(block)}, {FIELD(shared_bytes)}, {FIELD(replay)}, {FIELD(graph)},
+    {FIELD(drained)}, {FIELD(test)},
     {"arguments", 0, FORM_CUSTOM, .write = write_arguments, .read = read_arguments},);
 #undef OWNER
 
@@ -89,7 +98,7 @@ static const struct shape allocation = SHAPE(true,
 
 #define OWNER struct record_given
 static const struct shape given = SHAPE(true,
-    {FIELD(kernel)}, {FIELD(count)}, {FIELD(stack)}, {FIELD(forward)},);
+    {FIELD(kernel)}, {FIELD(count)}, {FIELD(stack)}, {FIELD(forward)}, {FIELD(test)},);
 #undef OWNER
 
 #define OWNER struct record_damage
@@ -138,7 +147,18 @@ static const struct shape failure = SHAPE(true,
 #undef OWNER
 
 #define OWNER struct record_wait
-static const struct shape wait = SHAPE(true, {FIELD(thread)}, NEEDED(function), {FIELD(stack)},);
+static const struct shape wait = SHAPE(true,
+    {FIELD(thread)}, NEEDED(function), {FIELD(stack)}, {FIELD(since)},);
+#undef OWNER
+
+#define OWNER struct record_communicator
+static const struct shape communicator = SHAPE(true, COMMUNICATOR_FIELDS(ROW));
+#undef OWNER
+
+#define OWNER struct record_collective
+static const struct shape collective = SHAPE(true,
+    COLLECTIVE_FIELDS(ROW) {FIELD(operation), .choices = operation_keys}, {FIELD(ended)},
+    {FIELD(abandoned)}, {FIELD(stack)},);
 #undef OWNER
 
 #define OWNER struct record_mapping
@@ -156,6 +176,8 @@ const struct shape schema_record = SHAPE(true,
     {FIELD(shortage), .shape = &shortage}, {FIELD(complaints), .shape = &complaint},
     {FIELD(sources), .shape = &source}, {FIELD(parameters), .shape = &parameter},
     {FIELD(operations), .shape = &operation}, {FIELD(damages), .shape = &damage},
-    {FIELD_AS(FORM_PART, guard), .shape = &guard},);
+    {FIELD_AS(FORM_PART, guard), .shape = &guard},
+    {FIELD(communicators), .shape = &communicator}, {FIELD(collectives), .shape = &collective},
+    {FIELD(collectives_lost)},);
 #undef OWNER
 /* clang-format on */

@@ -71,10 +71,51 @@ static void terminate_failure(struct layout_failure *failure) {
     TERMINATE(failure->log);
 }
 
-struct layout *snapshot_take(int file, GError **error) {
-    struct layout *copy = take(file, UINT_MAX, error);
+/* Zeroes each item of a table that differs when it is read again. Tells whether there was one. */
+static bool drop_changed(struct layout *copy, int file, enum table table) {
+    const struct table_place *place = &places[table];
+    size_t size = layout_used((void *)((char *)copy + place->table)) * place->item_size;
+    g_autofree char *again = g_malloc0(size + 1);
+    char *items = (char *)copy + place->items;
+    bool read = pread(file, again, size, (off_t)place->items) == (ssize_t)size, any = false;
+    for (size_t at = 0; at < size; at += place->item_size) {
+        if (read && memcmp(items + at, again + at, place->item_size) == 0)
+            continue;
+        memset(items + at, 0, place->item_size);
+        any = true;
+    }
+    return any;
+}
+
+/* A running process goes on writing while its file is copied. */
+static void drop_overwritten(struct layout *copy, int file, unsigned wanted) {
+    g_autofree struct layout_header *later = g_new0(struct layout_header, 1);
+    struct layout_header *header = &copy->header;
+    if (pread(file, later, sizeof *later, 0) != sizeof *later ||
+        memcmp(&later->threads, &header->threads,
+               sizeof *header - offsetof(struct layout_header, threads)) == 0)
+        return;
+    /* These counts say which bytes of the rings are gone. */
+    header->arguments.count = later->arguments.count;
+    header->node_arguments.count = later->node_arguments.count;
+    for (uint32_t i = 0; i < layout_used(&header->launches); i++)
+        if (copy->launches[i].number + header->launches.capacity <= later->launches.count + 1)
+            copy->launches[i].number = 0;
+    drop_changed(copy, file, TABLE_collectives);
+    if ((wanted >> TABLE_allocations & 1) && drop_changed(copy, file, TABLE_allocations))
+        header->omissions |= 1U << OMITTED_ALLOCATIONS;
+    if ((wanted >> TABLE_tensors & 1) && drop_changed(copy, file, TABLE_tensors))
+        header->omissions |= 1U << OMITTED_TENSORS;
+}
+
+struct layout *snapshot_take(int file, bool is_brief, GError **error) {
+    const unsigned not_brief = 1 << TABLE_arguments | 1 << TABLE_nodes | 1 << TABLE_node_arguments |
+                               1 << TABLE_allocations | 1 << TABLE_tensors | 1 << TABLE_mappings;
+    unsigned wanted = is_brief ? ~not_brief : UINT_MAX;
+    struct layout *copy = take(file, wanted, error);
     if (!copy)
         return NULL;
+    drop_overwritten(copy, file, wanted);
     TERMINATE(copy->header.host);
     TERMINATE(copy->header.command);
     TERMINATE(copy->header.assertion);
@@ -113,14 +154,19 @@ static bool is_launch(enum function function) {
 
 static struct record_progress read_progress(struct layout *copy) {
     const struct layout_header *header = &copy->header;
-    struct record_progress progress = {.pid = header->pid,
-                                       .faulted =
-                                           header->fault.count != 0 || header->dump.began != 0,
-                                       .exact = header->exact != 0,
-                                       .launches = header->launches.count,
-                                       .completions = header->completions,
-                                       .dumps_ended = header->dump.ended,
-                                       .not_ready = header->not_ready};
+    struct record_progress progress = {
+        .pid = header->pid,
+        .faulted = header->fault.count != 0 || header->dump.began != 0,
+        .exact = header->exact != 0,
+        .launches = header->launches.count,
+        .completions = header->completions,
+        .dumps_ended = header->dump.ended,
+        .not_ready = header->not_ready,
+        .errors = (header->fault.count || header->dump.status) + header->damages.count,
+        .error_time = header->fault.time,
+        .awaits_report = header->awaits_report,
+        .is_rank = header->rank >= 0 || header->collectives.count,
+        .collectives = header->collectives.count};
     for (uint32_t i = 0; i < layout_used(&header->streams); i++) {
         const struct layout_stream *stream = &copy->streams[i];
         progress.outstanding |=
@@ -133,10 +179,22 @@ static struct record_progress read_progress(struct layout *copy) {
             continue;
         if (progress.blocked_since == 0 || thread->since < progress.blocked_since)
             progress.blocked_since = thread->since;
+        if (record_function_waits_for_work(record_function_name(thread->function)) &&
+            (progress.awaits_work_since == 0 || thread->since < progress.awaits_work_since))
+            progress.awaits_work_since = thread->since;
         /* Otherwise a launch that takes long, with nothing before it, is compiling its kernel. */
         progress.outstanding |= header->launches_block && is_launch(thread->function);
     }
     return progress;
+}
+
+static bool is_in_collective(struct layout *copy, int file) {
+    const struct layout_table *table = &copy->header.collectives;
+    struct layout_collective last;
+    off_t place = (off_t)(offsetof(struct layout, collectives) +
+                          layout_slot(table, table->count - 1) * sizeof last);
+    return table->count > 0 && pread(file, &last, sizeof last, place) == sizeof last &&
+           !layout_collective_ended(copy, &last);
 }
 
 bool record_read_progress(const char *path, struct record_progress *progress, GError **error) {
@@ -145,10 +203,20 @@ bool record_read_progress(const char *path, struct record_progress *progress, GE
         return store_refuse(error, g_strerror(errno));
     struct layout *copy =
         take(file, 1 << TABLE_threads | 1 << TABLE_contexts | 1 << TABLE_streams, error);
+    if (copy) {
+        *progress = read_progress(copy);
+        progress->in_collective = is_in_collective(copy, file);
+        snapshot_free(copy);
+    }
     close(file);
-    if (!copy)
-        return false;
-    *progress = read_progress(copy);
-    snapshot_free(copy);
-    return true;
+    return copy != NULL;
+}
+
+void record_answer(const char *path) {
+    const uint32_t no = 0;
+    int file = open(path, O_WRONLY | O_CLOEXEC);
+    if (file >= 0 &&
+        pwrite(file, &no, sizeof no, offsetof(struct layout, header.awaits_report)) < 0)
+        g_debug("the kernel will go on by itself");
+    close(file);
 }

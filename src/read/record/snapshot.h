@@ -8,8 +8,9 @@
 
 bool snapshot_recognize(const void *start, size_t size);
 
-/* Copies what is in use of the file, or returns NULL. */
-struct layout *snapshot_take(int file, GError **error);
+/* Copies what is in use of the file, or only what a brief record needs, or returns NULL. What the
+ * process overwrites meanwhile is left out. */
+struct layout *snapshot_take(int file, bool is_brief, GError **error);
 void snapshot_free(struct layout *copy);
 
 /* Returns a string of the table of text, or NULL. */

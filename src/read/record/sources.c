@@ -1,4 +1,4 @@
-/* The programs given to NVRTC, in the file that the recorder maps. */
+/* The programs given to NVRTC and a notebook's cells, in the file that the recorder maps. */
 #include <string.h>
 
 #include "read/demangle.h"
@@ -12,6 +12,16 @@ static void add_names(GHashTable *names, const GArray *launches) {
     }
 }
 
+static void add_files(GHashTable *files, const GArray *frames) {
+    for (guint i = 0; i < frames->len; i++)
+        if (g_array_index(frames, struct record_frame, i).file)
+            g_hash_table_add(files, (void *)g_array_index(frames, struct record_frame, i).file);
+}
+
+static bool is_cell(const char *name) {
+    return g_str_has_suffix(name, ".py") || g_str_has_prefix(name, "<ipython-input-");
+}
+
 static gboolean occurs_in(G_GNUC_UNUSED void *symbol, void *name, void *text) {
     return strstr(text, name) != NULL;
 }
@@ -23,10 +33,14 @@ void mapped_read_sources(record *self) {
     add_names(names, self->launches);
     for (guint i = 0; i < self->graphs->len; i++)
         add_names(names, g_array_index(self->graphs, struct record_graph, i).kernels);
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < self->stacks->len; i++)
+        add_files(files, self->stacks->pdata[i]);
 
     while (at < end && at + strlen(at) + 1 < end) {
         struct record_source source = {at, at + strlen(at) + 1};
-        if (g_hash_table_find(names, occurs_in, (void *)source.text))
+        if (is_cell(source.name) ? g_hash_table_contains(files, source.name)
+                                 : g_hash_table_find(names, occurs_in, (void *)source.text) != NULL)
             g_array_append_val(self->sources, source);
         at = source.text + strlen(source.text) + 1;
     }

@@ -34,8 +34,16 @@ static void append_branch(record *self, GArray *frames, uint32_t outermost, uint
 
 GArray *mapped_resolve(record *self, struct layout_stack stack) {
     GArray *frames = g_array_new(false, true, sizeof(struct record_frame));
-    append_branch(self, frames, stack.native, FRAME_HIDDEN | (stack.python ? FRAME_INTERPRETER : 0),
-                  false);
+    const struct layout_sample *sample = &self->mapped->file->header.sample;
+    if (stack.native == MAPPED_SAMPLE.native) {
+        for (uint32_t i = 0; i < MIN(sample->count, LAYOUT_MAX_SAMPLED); i++)
+            if (!(sample->frames[i].flags & FRAME_HIDDEN))
+                append_frame(self, frames, &sample->frames[i], false);
+        return frames;
+    }
+    if (!self->process.is_brief || !(stack.python || stack.waiting))
+        append_branch(self, frames, stack.native,
+                      FRAME_HIDDEN | (stack.python ? FRAME_INTERPRETER : 0), false);
     append_branch(self, frames, stack.python, FRAME_HIDDEN, false);
     append_branch(self, frames, stack.waiting, FRAME_HIDDEN, true);
     return frames;

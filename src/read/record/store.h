@@ -11,6 +11,9 @@
 /* Copies a field of format/fields.h from `raw`, within an initializer. */
 #define COPY(type, name) .name = raw->name,
 
+/* Stands for the frames of the header's sample. */
+#define MAPPED_SAMPLE ((struct layout_stack){.native = UINT32_MAX})
+
 struct raw_graph {
     uint64_t number, last_node;
 };
@@ -27,11 +30,14 @@ struct mapped {
 bool store_refuse(GError **error, const char *why);
 
 /* The file that the recorder maps. */
-bool mapped_read(record *self, int file, GError **error);
+bool mapped_read(record *self, int file, bool is_brief, GError **error);
 void mapped_free(struct mapped *self);
 record_stack_id mapped_stack(record *self, struct layout_stack raw);
 const char *mapped_kernel_name(const struct layout *file, layout_text text);
 void mapped_read_memory(record *self);
+void mapped_read_waits(record *self);
+void mapped_read_activity(record *self);
+const char *mapped_test_of(record *self, uint64_t launch);
 void mapped_read_sources(record *self);
 struct record_launch mapped_launch(record *self, const struct layout_launch *raw, bool in_graph);
 GArray *mapped_resolve(record *self, struct layout_stack stack);

@@ -11,7 +11,7 @@
 #include "recorder/core/maps.h"
 #include "recorder/core/store.h"
 
-static void read_command(char *command, size_t size) {
+void process_read_command(char *command, size_t size) {
     FILE *file = fopen("/proc/self/cmdline", "re");
     if (!file)
         return;
@@ -29,7 +29,7 @@ void process_describe(struct layout_header *header) {
     header->rank = rank_from_environment();
     header->started = recorder_time(CLOCK_REALTIME);
     gethostname(header->host, sizeof header->host - 1);
-    read_command(header->command, sizeof header->command);
+    process_read_command(header->command, sizeof header->command);
     int version = 0;
     DRIVER(cuDriverGetVersion, &version);
     header->driver_version = version;

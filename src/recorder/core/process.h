@@ -6,6 +6,9 @@
 
 #include "format/record.h"
 
+/* Stores its command line, with spaces between the words, in a buffer of zeros. */
+void process_read_command(char *command, size_t size);
+
 /* Fills in who the process is. */
 void process_describe(struct layout_header *header);
 

@@ -1,8 +1,8 @@
 /* What all parts of the recorder share. Each part keeps the rest of its state to itself.
  *
  * The recorder lives in someone else's process. It holds no file descriptor, installs no signal
- * handler, and starts threads only for --hang and during a dump; to share guarded memory takes a
- * socket and a thread. Its one lock is never held over a
+ * handler, and has one thread, in track/sample.c. --hang and a dump take more threads, and to share
+ * guarded memory takes a thread and a socket. Its one lock is never held over a
  * call that can wait for the GPU or for the dynamic loader. A function that needs the lock
  * says so, and keeps it throughout. */
 #ifndef CURE_RECORDER_CORE_STATE_H

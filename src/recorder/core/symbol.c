@@ -61,11 +61,17 @@ static void *find_through(const char *path, const char *name) {
     return address && !is_ours(address) ? address : NULL;
 }
 
+void *symbol_beside(const void *address, const char *name) {
+    Dl_info found;
+    void *function = dladdr(address, &found) ? find_through(found.dli_fname, name) : NULL;
+    dlerror(); /* the program must not find ours */
+    return function;
+}
+
 void *symbol_in_scope(const char *library, const char *name, const void *caller) {
     void *global = symbol_after_us(name);
     bool is_shim = global && !symbol_lies_in(global, library);
-    Dl_info found;
-    void *own = !is_shim && dladdr(caller, &found) ? find_through(found.dli_fname, name) : NULL;
+    void *own = is_shim ? NULL : symbol_beside(caller, name);
     dlerror(); /* the program must not find ours */
     return own ? own : global;
 }

@@ -40,6 +40,9 @@ __attribute__((cold)) void *symbol_resolve(struct symbol *symbol, bool next, boo
 void *symbol_in_scope(const char *library, const char *name, const void *caller);
 void *symbol_anywhere(const char *library, const char *name, const void *caller);
 
+/* Returns a function of the library that holds an address, or NULL. Takes that lock too. */
+void *symbol_beside(const void *address, const char *name);
+
 /* Tells whether an address lies in a library whose path holds that text. */
 bool symbol_lies_in(const void *address, const char *library);
 

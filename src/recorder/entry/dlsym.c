@@ -5,9 +5,12 @@
 
 #include "recorder/entry/hook.h"
 #include "recorder/entry/libc.h"
+#include "recorder/entry/nccl.h"
 #include "recorder/entry/nvrtc.h"
 #include "recorder/entry/pytorch.h"
 #include "recorder/intervene/arm.h"
+#include "recorder/intervene/notebook.h"
+#include "recorder/stack/python.h"
 #include "recorder/stack/stack.h"
 
 /* What the driver looks up in its debugger, or in a tool. */
@@ -123,9 +126,21 @@ static void *nvrtc_dlsym(void *handle, const char *name) {
     return address ? address : symbol_after_us(name); /* which fails as it would have */
 }
 
+static void *nccl_dlsym(void *handle, const char *name) {
+    void *address = next_dlsym()(handle, name);
+    if (!address)
+        return NULL;
+    address = nccl_replace(name, address, __builtin_return_address(0));
+    return address ? address : symbol_after_us(name);
+}
+
 /* A program that loads Python late imports an extension before Python can launch anything. */
 static void *python_dlsym(void *handle, const char *name) {
     stack_find_python();
+    if (strncmp(name, "PyInit_", strlen("PyInit_")) == 0) {
+        python_note_main_thread();
+        notebook_follow_cells();
+    }
     if (strcmp(name, PYTORCH_EXTENSION) == 0)
         pytorch_find();
     return next_dlsym()(handle, name);
@@ -138,6 +153,8 @@ EARLY __attribute__((used)) dlsym_function *hook_choose(void *handle, const char
         return hooked_dlsym;
     if (name[0] == 'n' && strcmp(name, NVRTC_FUNCTION) == 0)
         return nvrtc_dlsym;
+    if (name[0] == 'n' && name[1] == 'c' && nccl_is_hooked(name))
+        return nccl_dlsym;
     if (handle != RTLD_DEFAULT && name[0] == 'I' && strcmp(name, TOOL_ENTRY) == 0)
         return tool_dlsym;
     if (handle != RTLD_DEFAULT && name[0] == 'P' && name[1] == 'y')

@@ -8,6 +8,7 @@
 #include "recorder/intervene/fault.h"
 #include "recorder/intervene/guard/guard.h"
 #include "recorder/intervene/inject.h"
+#include "recorder/intervene/notebook.h"
 #include "recorder/intervene/progress.h"
 #include "recorder/stack/stack.h"
 #include "recorder/track/failure.h"
@@ -82,8 +83,10 @@ INTERCEPT void end_observing(struct call *call, const struct observer *observer)
     if (SELDOM(call->status != CUDA_SUCCESS)) {
         if (observer->failed)
             observer->failed(call);
-        if (failure_record(call, observer->traits & WAITS))
+        if (failure_record(call, observer->traits & WAITS)) {
             progress_collect();
+            notebook_await_report();
+        }
     } else if (observer->done) {
         observer->done(call);
         if ((observer->traits & LAUNCHES) && SELDOM(progress_enabled))

@@ -1,6 +1,6 @@
 /* The functions of libc through which the recorder learns of what no call of the driver tells: that
- * the driver has finished a dump, that it prints an assertion, and that the process ends. Each
- * goes on to do just what libc's does. */
+ * the driver has finished a dump, that it prints an assertion, that a test begins, and that the
+ * process ends. Each goes on to do just what libc's does. */
 #undef _FORTIFY_SOURCE /* which would define some of them inline */
 
 #include "recorder/entry/libc.h"
@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "recorder/entry/hook.h"
@@ -15,8 +16,9 @@
 #include "recorder/intervene/fault.h"
 #include "recorder/intervene/guard/guard.h"
 #include "recorder/stack/module.h"
+#include "recorder/track/test.h"
 
-#define FUNCTIONS(X) X(poll) X(vfprintf) X(exit) X(_exit)
+#define FUNCTIONS(X) X(poll) X(vfprintf) X(setenv) X(unsetenv) X(exit) X(_exit)
 
 static struct hooked_library libc = {"libc.so.6"};
 
@@ -64,6 +66,20 @@ EXPORTED int vfprintf(FILE *s, const char *format, va_list arg) {
         va_end(copy);
     }
     return NEXT(vfprintf)(s, format, arg);
+}
+
+EXPORTED int setenv(const char *name, const char *value, int replace) {
+    int result = NEXT(setenv)(name, value, replace);
+    if (result == 0 && recorder.file && strcmp(name, TEST_VARIABLE) == 0)
+        test_note(value);
+    return result;
+}
+
+EXPORTED int unsetenv(const char *name) {
+    int result = NEXT(unsetenv)(name);
+    if (result == 0 && recorder.file && strcmp(name, TEST_VARIABLE) == 0)
+        test_note(NULL);
+    return result;
 }
 
 /* The child of vfork() has its parent's record. */

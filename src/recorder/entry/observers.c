@@ -6,10 +6,12 @@
 #include "recorder/intervene/fault.h"
 #include "recorder/intervene/guard/guard.h"
 #include "recorder/stack/stack.h"
+#include "recorder/track/collective.h"
 #include "recorder/track/graph.h"
 #include "recorder/track/kernel.h"
 #include "recorder/track/launch.h"
 #include "recorder/track/memory.h"
+#include "recorder/track/sample.h"
 #include "recorder/track/stream.h"
 
 static void hand_out(struct call *call) {
@@ -28,6 +30,7 @@ static void initialized(__attribute__((unused)) struct call *call) {
     arm_restore_environment();
     driver_resolve_all();
     libc_find_driver();
+    sample_start();
     if (!atomic_flag_test_and_set(&has_looked))
         pytorch_find();
 }
@@ -101,13 +104,29 @@ static void node_added(struct call *call) {
     guard_node_added(call);
 }
 
-static void instantiated(struct call *call) {
+static void cloned(struct call *call) {
     graph_cloned(call);
+    collective_copy_graph(*(void **)call->arguments[0].pointer, call->arguments[1].pointer);
+}
+
+static void will_destroy_graph(struct call *call) {
+    graph_will_destroy(call);
+    collective_copy_graph(call->arguments[0].pointer, NULL);
+}
+
+static void replayed(struct call *call) {
+    launch_accepted(call);
+    collective_replay(call);
+}
+
+static void instantiated(struct call *call) {
+    cloned(call);
     launch_note_batch(call);
 }
 
 static void updated(struct call *call) {
     graph_updated(call);
+    collective_copy_graph(call->arguments[0].pointer, call->arguments[1].pointer);
     launch_note_batch(call);
 }
 
@@ -118,7 +137,7 @@ static void updated(struct call *call) {
 #define DEVICE_ALLOCATION(traits) {traits, guard_allocate, allocated, .out_of_memory = guard_make_room}
 #define NEEDS_MEMORY {.out_of_memory = guard_give_back}
 #define FREE(traits) {traits, will_free, freed}
-#define CAPTURE {.before = will_capture, .failed = guard_capture_ended}
+#define CAPTURE {.before = will_capture, .failed = stream_capture_ended}
 #define INSTANTIATION {WAITS, .done = instantiated}
 #define GRAPH_EDIT(observer) {WAITS, .done = observer}
 #define NEW_CONTEXT {0, arm_before_context, arm_after_context, arm_after_context}
@@ -172,7 +191,7 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuLaunchKernel]                    = LAUNCH,
     [ID_cuLaunchKernelEx]                  = LAUNCH,
     [ID_cuLaunchCooperativeKernel]         = LAUNCH,
-    [ID_cuGraphLaunch]                     = {WAITS | LAUNCHES, launch_graph, launch_accepted, launch_refused},
+    [ID_cuGraphLaunch]                     = {WAITS | LAUNCHES, launch_graph, replayed, launch_refused},
 
     [ID_cuMemAlloc_v2]                     = DEVICE_ALLOCATION(WAITS),
     [ID_cuMemAllocPitch_v2]                = DEVICE_ALLOCATION(WAITS),
@@ -242,11 +261,11 @@ const struct observer observers[FUNCTION_COUNT] = {
 
     [ID_cuStreamBeginCapture_v2]           = CAPTURE,
     [ID_cuStreamBeginCaptureToGraph]       = CAPTURE,
-    [ID_cuStreamEndCapture]                = {.done = guard_capture_ended, .failed = guard_capture_ended},
+    [ID_cuStreamEndCapture]                = {.done = stream_capture_ended, .failed = stream_capture_ended},
     [ID_cuGraphAddMemFreeNode]             = {.before = guard_add_free_node},
-    [ID_cuGraphDestroy]                    = {.before = graph_will_destroy},
-    [ID_cuGraphExecDestroy]                = {.before = graph_will_destroy},
-    [ID_cuGraphClone]                      = GRAPH_EDIT(graph_cloned),
+    [ID_cuGraphDestroy]                    = {.before = will_destroy_graph},
+    [ID_cuGraphExecDestroy]                = {.before = will_destroy_graph},
+    [ID_cuGraphClone]                      = GRAPH_EDIT(cloned),
     [ID_cuGraphInstantiate_v2]             = INSTANTIATION,
     [ID_cuGraphInstantiateWithFlags]       = INSTANTIATION,
     [ID_cuGraphInstantiateWithParams]      = INSTANTIATION,

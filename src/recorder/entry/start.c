@@ -11,10 +11,12 @@
 #include "recorder/intervene/arm.h"
 #include "recorder/intervene/guard/guard.h"
 #include "recorder/intervene/inject.h"
+#include "recorder/intervene/notebook.h"
 #include "recorder/intervene/progress.h"
 #include "recorder/stack/stack.h"
 #include "recorder/track/failure.h"
 #include "recorder/track/source.h"
+#include "recorder/track/test.h"
 #include "recorder/track/trace.h"
 
 PER_PROCESS static pthread_once_t started;
@@ -59,6 +61,8 @@ static void start(void) {
     arm_start(folder);
     stack_start();
     source_start();
+    test_note(getenv(TEST_VARIABLE));
+    recorder.file->header.awaits_report = notebook_is_kernel();
     process_note_mappings();
     atomic_thread_fence(memory_order_release);
     memcpy(recorder.file->header.magic, LAYOUT_MAGIC, sizeof LAYOUT_MAGIC);

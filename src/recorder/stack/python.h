@@ -24,4 +24,12 @@ bool python_outward(struct python_frame *frame);
 /* Stores a frame's file, function and line. Needs the lock. */
 void python_describe(const struct python_frame *frame, struct layout_frame *described);
 
+/* If the calling thread is the main one, notes how to find its frames. The lock must not be held.
+ */
+void python_note_main_thread(void);
+
+/* Describes those frames from another thread, and returns how many. It stops no thread and cannot
+ * crash, but frames that change meanwhile may come out wrong. The lock must not be held. */
+uint32_t python_describe_main_thread(struct layout_frame *frames, uint32_t most);
+
 #endif

@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 
 #include "format/libraries.h"
+#include "recorder/core/maps.h"
 #include "recorder/core/store.h"
 #include "recorder/stack/cfi.h"
 #include "recorder/stack/module.h"
@@ -252,6 +253,29 @@ HOT struct layout_stack stack_capture_brief(const struct registers *from) {
 HOT uint32_t stack_caller(const struct registers *from) {
     uint32_t root = tree.native_root;
     return root ? recorder.file->frames[walk_native(root, *from, FRAME_CALLER)].flags : 0;
+}
+
+static bool holds_start(const struct mapping *mapping, void *data) {
+    struct mapping *wanted = data;
+    bool holds = wanted->start >= mapping->start && wanted->start < mapping->end;
+    wanted->end = holds && strcmp(mapping->name, "[stack]") == 0 ? mapping->end : 0;
+    return holds;
+}
+
+uint32_t stack_describe_asleep(struct registers at, struct layout_frame *frames, uint32_t most) {
+    struct mapping stack = {.start = at.sp};
+    maps_search(holds_start, &stack);
+    if (stack.end < at.sp + sizeof at.sp)
+        return 0;
+    const struct bounds bounds = {at.sp, stack.end - sizeof at.sp - at.sp};
+    uint32_t count = 0;
+    recorder_lock();
+    do {
+        frames[count] = (struct layout_frame){.key = at.pc};
+        describe_native(&frames[count++]);
+    } while (count < most && leave(&frames[count - 1].native.rule, bounds, &at) && at.pc);
+    recorder_unlock();
+    return count;
 }
 
 bool stack_has_python(void) {

@@ -20,11 +20,13 @@ static bool was_given(const struct layout_launch *launch, bool in_graph,
     return false;
 }
 
-static void add_launch(struct layout_damage *damage, const struct layout_launch *launch) {
+static void add_launch(struct layout_damage *damage, const struct layout_launch *launch,
+                       uint64_t number) {
     for (struct layout_given *given = damage->given; given < damage->given + LAYOUT_MAX_GIVEN;
          given++) {
         if (given->count == 0)
-            *given = (struct layout_given){0, launch->kernel, launch->stack, launch->forward};
+            *given =
+                (struct layout_given){0, launch->kernel, launch->stack, launch->forward, number};
         if (given->kernel == launch->kernel &&
             memcmp(&given->stack, &launch->stack, sizeof launch->stack) == 0) {
             given->count++;
@@ -44,7 +46,7 @@ static void find_launches(struct layout_damage *damage) {
         if (!launch)
             break;
         if (was_given(launch, false, allocation))
-            add_launch(damage, launch);
+            add_launch(damage, launch, launch->number);
     }
     /* Within a capture, an address can serve one allocation after another. */
     for (uint32_t age = 0; age < layout_used(&file->header.nodes); age++) {
@@ -52,7 +54,7 @@ static void find_launches(struct layout_damage *damage) {
         if (node && was_given(&node->launch, true, allocation) &&
             (allocation->of_graph ||
              node->launch.tensor_clock >= allocation->allocated.tensor_clock))
-            add_launch(damage, &node->launch);
+            add_launch(damage, &node->launch, 0);
     }
 }
 
@@ -82,7 +84,7 @@ static void add(struct layout_damage *damage, const struct layout_launch *launch
     }
     damage->exact = launch && launch->work == WORK_KERNEL;
     if (damage->exact)
-        add_launch(damage, launch);
+        add_launch(damage, launch, launch->number);
     else if (damage->allocation.number)
         find_launches(damage);
     *slot = *damage;

@@ -12,6 +12,11 @@ PER_PROCESS static struct { uint64_t ordinal, slack; /* of the last launch */ } 
 /* On an H100 a transfer took at most one. The rest is for parts that are not aligned. */
 enum { GRIDS_PER_TRANSFER = 4 };
 
+/* After such a pause a stream is probed. If it then hangs, the launches before are not blamed. */
+enum { PAUSE_US = 50 * 1000 };
+
+static _Thread_local int64_t last_launch;
+
 /* Returns the next entry, filled in but for its work and number. */
 static struct layout_launch *open_entry(const struct call *call, CUstream handle,
                                         const struct layout_stream *stream) {
@@ -59,6 +64,11 @@ static void add(struct call *call, const CUDA_KERNEL_NODE_PARAMS *launch) {
         call->kernel = launch ? kernel_find(launch->func) : 0;
         return;
     }
+
+    int64_t now = atomic_load_explicit(&self.slot->since, memory_order_relaxed);
+    if (last_launch && now - last_launch > PAUSE_US)
+        stream_probe(handle, key);
+    last_launch = now;
 
     recorder_lock();
     call->kernel = launch ? kernel_known(launch->func) : 0;

@@ -1,4 +1,5 @@
-/* The source text of kernels that are compiled at run time. The lock must not be held. */
+/* The source text of kernels that are compiled at run time, and of a notebook's cells. The lock
+ * must not be held. */
 #ifndef CURE_RECORDER_TRACK_SOURCE_H
 #define CURE_RECORDER_TRACK_SOURCE_H
 

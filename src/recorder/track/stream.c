@@ -5,10 +5,10 @@
 PER_PROCESS static struct {
     struct map contexts, streams, primary_contexts, event_streams, event_epochs;
     int devices; /* a bit for each one that has had a context, modulo 31 */
-    _Atomic bool has_captured;
 } known;
 
 _Atomic layout_epoch stream_epoch = 1;
+PER_PROCESS _Atomic int stream_captures;
 
 static struct layout_context *known_context(CUcontext handle) {
     return layout_find_context(recorder.file, map_get(&known.contexts, (uintptr_t)handle));
@@ -106,13 +106,20 @@ __attribute__((cold)) void stream_learn(CUstream handle, uint64_t key) {
 }
 
 void stream_will_capture(__attribute__((unused)) struct call *call) {
-    known.has_captured = true;
+    stream_captures++;
+}
+
+void stream_capture_ended(struct call *call) {
+    if (call->function != ID_cuStreamEndCapture || call->status == CUDA_SUCCESS ||
+        call->status == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
+        call->status == CUDA_ERROR_STREAM_CAPTURE_UNJOINED)
+        stream_captures--;
 }
 
 CUgraph stream_capture(CUstream stream) {
     CUstreamCaptureStatus status = cudaStreamCaptureStatusNone;
     CUgraph graph = NULL;
-    if (known.has_captured)
+    if (stream_captures)
         DRIVER(cuStreamGetCaptureInfo_v2, stream, &status, NULL, &graph, NULL, NULL);
     return status == cudaStreamCaptureStatusActive ? graph : NULL;
 }
@@ -166,6 +173,17 @@ static void complete_context(struct layout_context *context, layout_epoch epoch)
     if (context->launched != 0 && context->launched >= context->completed)
         recorder.file->header.completions++;
     context->completed = epoch;
+}
+
+__attribute__((cold)) void stream_probe(CUstream handle, uint64_t key) {
+    layout_epoch epoch = ++stream_epoch;
+    if (stream_captures || DRIVER(cuStreamQuery, handle) != CUDA_SUCCESS)
+        return;
+    recorder_lock();
+    struct layout_stream *stream = stream_known(key);
+    if (stream)
+        stream->drained = epoch;
+    recorder_unlock();
 }
 
 void stream_await(struct call *call) {

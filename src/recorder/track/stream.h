@@ -7,6 +7,8 @@
 
 extern _Atomic layout_epoch stream_epoch; /* the current one */
 
+extern _Atomic int stream_captures; /* how many are under way, or about to be */
+
 /* Returns what tells a stream from all others: default streams share their handles. */
 uint64_t stream_key(CUstream handle);
 
@@ -41,6 +43,9 @@ bool stream_is_busy(const struct layout_context *context);
 /* Notes that all that a stream, if any, was given before an epoch is complete. Needs the lock. */
 void stream_complete(struct layout_stream *stream, layout_epoch epoch);
 
+/* Asks the driver whether a stream is idle, and notes the answer in its `drained`. */
+void stream_probe(CUstream handle, uint64_t key);
+
 /* Observers. */
 void stream_await(struct call *call);
 void stream_await_event(struct call *call);
@@ -51,6 +56,7 @@ void stream_event_reached(struct call *call);
 void stream_will_destroy(struct call *call);
 void stream_will_destroy_event(struct call *call);
 void stream_will_capture(struct call *call);
+void stream_capture_ended(struct call *call); /* or has failed to begin */
 void stream_primary_retained(struct call *call);
 
 /* These leave the context's number, or 0, in the call. The second tells whether it has ended. */

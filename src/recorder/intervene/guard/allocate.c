@@ -97,7 +97,7 @@ static struct slot *find_slot(const struct guard_request *request) {
         return slot;
 
     capture_release(heap);
-    order_advance(heap, false);
+    order_advance(heap);
     if (can_reuse && (slot = cache_take(heap, request->stream, request->size, request->pages)))
         return slot;
     cache_trim(heap, request->pages);

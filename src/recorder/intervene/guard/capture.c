@@ -12,7 +12,7 @@ PER_PROCESS static struct {
 static uint64_t ask(CUstream stream, CUgraph *graph) {
     CUstreamCaptureStatus status = cudaStreamCaptureStatusNone;
     uint64_t id = 0;
-    if (order_captures)
+    if (stream_captures)
         DRIVER(cuStreamGetCaptureInfo_v2, stream, &status, &id, graph, NULL, NULL);
     return status == cudaStreamCaptureStatusActive ? id + 1 : 0;
 }

@@ -61,7 +61,7 @@ void guard_check_everything(void) {
     /* What is still running may yet damage one, or fault. */
     struct layout_context context;
     fault_settle();
-    for (uint32_t i = 0; gpu_is_sound() && !order_captures && stream_next_context(&i, &context);)
+    for (uint32_t i = 0; gpu_is_sound() && !stream_captures && stream_next_context(&i, &context);)
         if (stream_is_busy(&context) && fault_state == FAULT_UNARMED)
             fence_drain(&context, fault_holds_calls);
     check_now(0);
@@ -76,7 +76,7 @@ static void check_if_due(struct heap *heap) {
     int64_t start = recorder_time(CLOCK_MONOTONIC);
     if (start < heap->next_check || heap->launches_checked == count_launches() || !heap->owner)
         return;
-    order_advance(heap, false);
+    order_advance(heap);
     start_check(heap);
     heap->launches_checked = count_launches();
     heap->next_check = start + (recorder_time(CLOCK_MONOTONIC) - start) * TIME_SHARE;

@@ -81,7 +81,7 @@ HOT void guard_free(struct call *call) {
     heap_unlock(heap);
 
     /* To wait would spoil a capture, so the memory then stays until the next such call. */
-    if (order_captures)
+    if (stream_captures)
         call->number = 0;
     if (call->number)
         call->status = wait_for_work(heap->owner, peers);

@@ -56,7 +56,6 @@ void guard_context_ended(struct call *call); /* the one whose number the call ho
 void guard_peers_enabled(struct call *call);
 void guard_will_destroy_stream(struct call *call);
 void guard_will_capture(struct call *call);
-void guard_capture_ended(struct call *call);
 void guard_node_added(struct call *call);
 void guard_tensor_map_made(struct call *call);
 void guard_pool_created(struct call *call);

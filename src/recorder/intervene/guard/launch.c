@@ -45,7 +45,7 @@ static bool is_first_try(struct heap *heap, const struct given_to *launch, uint6
 
 /* A kernel that needs the page may be running, or be about to be launched by another thread. */
 static void unpad(struct heap *heap, struct slot *slot, struct given_to *launch) {
-    if (launching > 1 || order_captures || heap->peers ||
+    if (launching > 1 || stream_captures || heap->peers ||
         !is_first_try(heap, launch, hash_word(slot->size, 0)))
         return;
     launch->is_drained = launch->is_drained || fence_drain(&heap->context, fault_holds_calls);

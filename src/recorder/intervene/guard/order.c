@@ -9,8 +9,6 @@
 
 enum { SPIN_US = 200, NAP_US = 50, HIGHEST_PRIORITY = -1000 /* which the driver cuts down */ };
 
-PER_PROCESS _Atomic int order_captures;
-
 /* One that was destroyed serves again once its points have passed. Its tickets go on. */
 static struct guard_stream *add_stream(struct heap *heap, CUstream handle,
                                        struct layout_context context) {
@@ -75,9 +73,13 @@ struct stream_point order_now(struct guard_stream *stream) {
     return (struct stream_point){stream, stream->issued};
 }
 
+static bool can_record(const struct guard_stream *stream) {
+    return stream->recorded < stream->issued && stream->handle &&
+           stream->handle != cudaStreamPerThread;
+}
+
 static void record_if_safe(const struct heap *heap, struct guard_stream *stream) {
-    if (stream->recorded < stream->issued && stream->handle &&
-        stream->handle != cudaStreamPerThread && (stream == heap->own_stream || !order_captures))
+    if (can_record(stream) && (stream == heap->own_stream || !stream_captures))
         record(stream);
 }
 
@@ -94,11 +96,11 @@ static bool query(struct guard_stream *stream) {
     return status == CUDA_SUCCESS || status == CUDA_ERROR_NOT_READY;
 }
 
-void order_advance(struct heap *heap, bool all) {
+void order_advance(struct heap *heap) {
     for (struct guard_stream *stream = heap->streams; stream; stream = stream->next) {
         query(stream);
         /* An event that is always moved on would never be seen to pass. */
-        if (all || stream->passed >= stream->recorded)
+        if (stream->passed >= stream->recorded)
             record_if_safe(heap, stream);
     }
 }
@@ -143,19 +145,11 @@ void guard_will_destroy_stream(struct call *call) {
     }
 }
 
-/* Locking each heap twice makes sure that no thread is still at work on the program's streams. */
+/* The capture is already counted, so no other thread is at work on a stream once this returns. */
 void guard_will_capture(__attribute__((unused)) struct call *call) {
     FOR_EACH_HEAP (heap) {
-        order_advance(heap, true);
+        for (struct guard_stream *stream = heap->streams; stream; stream = stream->next)
+            if (stream_captures == 1 && can_record(stream))
+                record(stream);
     }
-    order_captures++;
-    FOR_EACH_HEAP (heap) {
-    }
-}
-
-void guard_capture_ended(struct call *call) {
-    if (call->function != ID_cuStreamEndCapture || call->status == CUDA_SUCCESS ||
-        call->status == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
-        call->status == CUDA_ERROR_STREAM_CAPTURE_UNJOINED)
-        order_captures--;
 }

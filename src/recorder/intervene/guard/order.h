@@ -1,10 +1,12 @@
 /* How far the work of each stream has come, so that no memory is reused or unmapped under it.
  *
- * Taking a point costs nothing. An event is recorded behind it only when somebody needs to know. */
+ * Taking a point costs nothing. An event is recorded behind it only when somebody needs to know,
+ * and on the program's streams not while any capture is under way. */
 #ifndef CURE_RECORDER_INTERVENE_GUARD_ORDER_H
 #define CURE_RECORDER_INTERVENE_GUARD_ORDER_H
 
 #include "recorder/intervene/guard/heap.h"
+#include "recorder/track/stream.h"
 
 /* Work may wait for the very thread that waits for it, so every wait has a limit. */
 enum { ORDER_SHORT_WAIT_US = 1000 * 1000, ORDER_LONG_WAIT_US = 60 * 1000 * 1000 };
@@ -17,10 +19,6 @@ struct guard_stream {
     struct guard_stream *next;
 };
 
-/* How many captures are under way in the process. The guard then leaves the program's streams
- * alone, except in a call on that stream. */
-extern _Atomic int order_captures;
-
 /* Return one of the program's streams, the guard's own, and one that stands for all the context's
  * work, whose points pass only by order_pass(). Each may be NULL. */
 struct guard_stream *order_stream(struct heap *heap, CUstream handle);
@@ -30,8 +28,8 @@ struct guard_stream *order_all_streams(struct heap *heap);
 /* Returns the point after all that the stream has been given. */
 struct stream_point order_now(struct guard_stream *stream);
 
-/* Finds out which points have passed. With `all`, prepares to learn it of every point so far. */
-void order_advance(struct heap *heap, bool all);
+/* Finds out which points have passed. */
+void order_advance(struct heap *heap);
 
 /* Tells whether a point has passed within that time. */
 bool order_await(const struct heap *heap, struct stream_point point, int64_t longest_us);
