@@ -159,6 +159,8 @@ def main() -> None:
                 workers,
                 [("small_ops", 4000, 50, options.rounds), ("training", 20, 5, options.rounds // 4)],
             )
+            share = workers[0].ask("host_share 2")
+            print(f"the host needs {share:.2f} of the time of training, {workers[0].way}")
             measure_gpu_memory(workers)
             finish(workers)
         elif options.what == "ranks":

@@ -41,6 +41,17 @@ def measure_time(step: Callable[[], None], steps: int) -> float:
     return (time.perf_counter() - start) / steps
 
 
+def measure_host_share(steps: int) -> float:
+    """Returns which part of training's time the host needs. Near 1, the GPU waits for the host."""
+    measure_time(training, 1)
+    start = time.perf_counter()
+    for _ in range(steps):
+        training()
+    enqueued = time.perf_counter()
+    torch.cuda.synchronize()
+    return (enqueued - start) / (time.perf_counter() - start)
+
+
 def used_on_gpu() -> int:
     """Asks NVML, which also counts what --guard has cached."""
     return int(torch.cuda.device_memory_used())
@@ -60,8 +71,12 @@ for request in sys.stdin:
     name, steps = request.split()
     if name == "training_memory":
         answer = measure_memory(int(steps))
+    elif name == "host_share":
+        answer = measure_host_share(int(steps))
     else:
         answer = measure_time({"small_ops": small_ops, "training": training}[name], int(steps))
     if torch.cuda.mem_get_info()[0] < 8 << 30:
         torch.cuda.empty_cache()  # the other workers need the memory
     print("=", answer, flush=True)
+if "RANK" in os.environ:
+    torch.distributed.destroy_process_group()

@@ -49,9 +49,10 @@ def test_the_runtime_exports_only_the_api(symbols, library):
 
 def test_the_recorder_exports_only_its_hooks(symbols):
     names = symbols("cure/libcure-watch.so")
-    of_libc = {"dlclose", "dlsym", "exit", "_exit", "poll", "vfprintf", "printf", "fwrite"}
+    of_libc = {"dlclose", "dlsym", "exit", "_exit", "poll", "vfprintf", "fprintf", "fwrite"}
+    of_libc |= {"setenv", "unsetenv"}
     of_pytorch = {name for name in names if re.match("_ZN(3c10|2at|5torch)", name)}
-    others = {name for name in names if not re.match("cu[A-Z]", name)} - of_pytorch
+    others = {name for name in names if not re.match("(cu|nccl)[A-Z]", name)} - of_pytorch
     assert (others, len(of_pytorch)) == ({*of_libc, "nvrtcCreateProgram"}, 4)
 
 

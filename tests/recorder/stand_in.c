@@ -83,6 +83,8 @@ CUresult cuInit(unsigned flags) {
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
     static struct kernel kernels[64];
     static _Atomic unsigned count;
+    if (strcmp(name, "for another GPU") == 0)
+        return CUDA_ERROR_NO_BINARY_FOR_GPU;
     struct kernel *kernel = module ? (struct kernel *)module : &kernels[count++ % 64];
     snprintf(kernel->name, sizeof kernel->name, "%s", name);
     kernel->hangs = strstr(name, "hang") != NULL;

@@ -18,6 +18,7 @@ static int enqueue(const void *buffer, size_t count, CUstream stream) {
 }
 
 int ncclCommInitRank(void **made, int size, struct unique_id id, int rank) {
+    cuModuleGetFunction(&(CUfunction){NULL}, NULL, "for another GPU");
     own_rank = rank;
     job_size = size;
     *made = communicators;

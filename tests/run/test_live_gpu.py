@@ -10,13 +10,18 @@ from answers import FAULTS, place
 from jobs import Job, run_cells, wait_until
 
 pytestmark = pytest.mark.gpu
+SETTINGS = {
+    "NCCL_SOCKET_IFNAME": "lo",
+    "PYTHONUNBUFFERED": "1",
+    "TORCH_NCCL_WAIT_TIMEOUT_DUMP_MILSEC": "200",  # or the watchdog takes a minute to abort
+}
 
 
 @pytest.fixture
 def start(cure, tmp_path):
     def job(*command, options=()):
         run = [*cure.command, "run", "--report", tmp_path / "kept", *options, "--"]
-        return Job([*run, *command], env={"NCCL_SOCKET_IFNAME": "lo", "PYTHONUNBUFFERED": "1"})
+        return Job([*run, *command], env=SETTINGS)
 
     return job
 
@@ -77,9 +82,12 @@ def ranks(start, python):
 
 
 @pytest.mark.parametrize(("bug", "lines"), [("skip", (17, 12)), ("empty", (12, 19))])
-def test_collectives_that_do_not_match(cure, ranks, tmp_path, bug, lines):
-    with ranks("mistakes/ranks.py", "nccl", bug, 8) as job:
-        assert job.end() != 0
+def test_collectives_that_do_not_match(cure, ranks, ask, tmp_path, bug, lines):
+    """The first is ended by Ctrl-C, and the second by PyTorch's watchdog."""
+    with ranks("mistakes/ranks.py", "nccl", bug, 600 if bug == "skip" else 8) as job:
+        wait_until(lambda: [f for f in ask(job)["findings"] if f["cause"] == "collective-mismatch"])
+        print(cure("status", job.process.pid).stdout)
+        assert job.end(signal.SIGINT if bug == "skip" else None) != 0
         assert "error: the collectives do not match" in job.output()
     finding = cure.findings("explain", tmp_path / "kept")[0]
     assert finding["cause"] == "collective-mismatch"

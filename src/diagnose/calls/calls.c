@@ -9,9 +9,13 @@
 #include "diagnose/stack.h"
 #include "diagnose/status.h"
 #include "diagnose/words.h"
+#include "format/libraries.h"
 
 /* A failure is taken for why a program ended if at most this many launches came after it. */
 enum { LAUNCHES_NEAR_EXIT = 16 };
+
+/* An abort may take a while to write its core, but a signal after this had another reason. */
+enum { KILLED_LATER_US = 60 * G_USEC_PER_SEC };
 
 enum impact {
     HARMLESS, /* a question, whose answer is no */
@@ -77,6 +81,16 @@ static bool has_recovered(const record *facts, const struct record_failure *fail
             return true;
     }
     return caller != CALLER_USER && facts->process.launches > failure->last_after_launch;
+}
+
+static bool may_have_ended_it(const record *facts, const struct record_failure *failure,
+                              const struct call_site *site) {
+    /* NCCL asks about each of its kernels, and does without those for other GPUs. */
+    bool is_survey = library_is(site->module, "libnccl") && strstr(failure->function, "Get");
+    bool was_killed_later =
+        !facts->process.exited && record_age(facts, failure->last_time) > KILLED_LATER_US;
+    return !facts->fault && !is_survey && !was_killed_later &&
+           facts->process.launches - failure->last_after_launch <= LAUNCHES_NEAR_EXIT;
 }
 
 static bool matters(enum impact impact, enum caller caller, bool failed_near_exit) {
@@ -157,9 +171,7 @@ static int64_t add_failures(report *findings, const record *facts, bool failed) 
 
         struct call_site site = stack_describe(findings, facts, failure->stack, failure->kernel);
         bool recovered = has_recovered(facts, failure, site.caller);
-        bool failed_near_exit =
-            failed && !recovered && !facts->fault &&
-            facts->process.launches - failure->last_after_launch <= LAUNCHES_NEAR_EXIT;
+        bool failed_near_exit = failed && !recovered && may_have_ended_it(facts, failure, &site);
         if (!failure->injected && !matters(impact, site.caller, failed_near_exit))
             continue;
 

@@ -16,9 +16,12 @@ PER_PROCESS static struct {
 /* How many freed ones are kept: ordinary ones, and guarded ones that a graph may use. */
 enum { RECENT_KEPT = 4096, GRAPH_KEPT = 16384 };
 
-static struct layout_moment now(struct layout_stack stack) {
-    return (struct layout_moment){recorder_time(CLOCK_REALTIME), tensor_clock,
-                                  recorder.file->header.launches.count, stack};
+/* Tensors come and go too often for the exact time. */
+static struct layout_moment now(const struct layout_allocation *allocation,
+                                struct layout_stack stack) {
+    return (struct layout_moment){
+        recorder_time(allocation->is_tensor ? CLOCK_REALTIME_COARSE : CLOCK_REALTIME), tensor_clock,
+        recorder.file->header.launches.count, stack};
 }
 
 static struct layout_allocation *slot_plus_one(uint64_t index) {
@@ -36,7 +39,7 @@ static uint32_t *link_of(uint32_t slot) {
 static void release(struct layout_allocation *allocation, struct layout_stack stack) {
     uint32_t index = (uint32_t)(allocation - recorder.file->allocations) + 1;
     map_set(&memory.allocations, allocation->address, 0);
-    allocation->freed = now(stack);
+    allocation->freed = now(allocation, stack);
     atomic_signal_fence(memory_order_seq_cst);
     allocation->live = false;
     bool is_kept = allocation->guarded && tensor_graph_may_use(allocation->allocated.tensor_clock);
@@ -157,6 +160,8 @@ static void add(const struct layout_allocation *allocation) {
         recorder_omit(OMITTED_ALLOCATIONS);
         return;
     }
+    if (memory.recent.count > 0) /* it is likely to be the next */
+        __builtin_prefetch(slot_plus_one(memory.recent.first), 1);
     slot->number = 0;
     atomic_signal_fence(memory_order_seq_cst);
     *slot = *allocation;
@@ -176,7 +181,7 @@ void memory_allocated(struct call *call) {
         return;
     struct layout_stack stack = stack_of(call);
     recorder_lock();
-    allocation.allocated = now(stack);
+    allocation.allocated = now(&allocation, stack);
     memory.has_variables |= allocation.kind == MEMORY_VARIABLE;
     if (make_way_for(&allocation))
         add(&allocation);
@@ -187,7 +192,7 @@ HOT uint64_t memory_add_guarded(struct layout_allocation allocation, struct layo
     allocation.live = allocation.guarded = true;
     recorder_lock();
     tensor_clock++;
-    allocation.allocated = now(stack);
+    allocation.allocated = now(&allocation, stack);
     add(&allocation);
     uint64_t number = memory.allocation_count;
     recorder_unlock();
