@@ -25,6 +25,11 @@ static int parse_gpu(const char *text) {
     return major ? major * 10 + minor : 0;
 }
 
+/* Returns 570 for 570.86.15, or 0. */
+static int parse_branch(const char *text) {
+    return match_numbers("^\\s*[rv]?(\\d{3})(?:\\.\\d+)*\\s*$", text, &(int){0});
+}
+
 /* Takes the CUDA release, as 12.8, CUDA 12.8 or 12080, or the driver's own version, 570.86.15. */
 static int parse_driver(const char *text) {
     int minor = 0;
@@ -34,8 +39,7 @@ static int parse_driver(const char *text) {
         major = match_numbers("^\\s*([1-9]\\d)(\\d\\d)0\\s*$", text, &minor);
     if (major)
         return major * 1000 + minor * 10;
-    return release_of_driver_branch(
-        match_numbers("^\\s*[rv]?(\\d{3})(?:\\.\\d+)*\\s*$", text, &minor));
+    return release_of_driver_branch(parse_branch(text));
 }
 
 static bool parse_gpus(char **options, GArray *architectures) {
@@ -104,6 +108,10 @@ int command_doctor(int argc, char **argv) {
                                      .paths = argv};
     if (!parse_gpus(gpus, architectures))
         return EXIT_TROUBLE;
+    if (driver && release_branch_is_too_new(parse_branch(driver)))
+        return cli_complain("driver %s is newer than any that cure knows: give --driver the "
+                            "\"CUDA Version\" that nvidia-smi prints on that machine",
+                            driver);
     if (driver && !request.driver)
         return cli_complain("--driver takes a CUDA release such as 12.8, or a driver's version "
                             "such as 570.86, not `%s`",

@@ -27,6 +27,7 @@ static const cure_architecture architectures[] = {
     {10, 0, "Blackwell",  128,  12080,     0,  570,   0, false},
     {10, 1, "Blackwell",  128,  12080, 12090,  570,   0, true},
     {10, 3, "Blackwell",  128,  12090,     0,  575,   0, false},
+    {10, 7, "Rubin",      128,  13040,     0,  615,   0, false},
     {11, 0, "Blackwell",  128,  13000,     0,  580,   0, true},
     {12, 0, "Blackwell",  128,  12080,     0,  570,   0, false},
     {12, 1, "Blackwell",  128,  12090,     0,  575,   0, false},

@@ -13,7 +13,8 @@ static const struct {
     {11050, 495, 75}, {11060, 510, 76}, {11070, 515, 77}, {11080, 520, 78},
     {12000, 525, 80}, {12010, 530, 81}, {12020, 535, 82}, {12030, 545, 83}, {12040, 550, 84},
     {12050, 555, 85}, {12060, 560, 85}, {12070, 565, 86}, {12080, 570, 87}, {12090, 575, 88},
-    {13000, 580, 90}, {13010, 590, 91}, {13020, 595, 92}, {13030, 610, 93},
+    {13000, 580, 90}, {13010, 590, 91}, {13020, 595, 92}, {13030, 610, 93}, {13040, 615, 94},
+    {13050, 620, 95},
 };
 /* clang-format on */
 
@@ -26,6 +27,11 @@ int release_driver_branch(int release) {
         if (releases[i].release == release)
             return releases[i].branch;
     return 0;
+}
+
+/* Branches are numbered in fives, and other numbers belong to the one below. */
+bool release_branch_is_too_new(int branch) {
+    return branch >= releases[G_N_ELEMENTS(releases) - 1].branch + 5;
 }
 
 int release_of_driver_branch(int branch) {

@@ -2,6 +2,8 @@
 #ifndef CURE_DIAGNOSE_RELEASES_H
 #define CURE_DIAGNOSE_RELEASES_H
 
+#include <stdbool.h>
+
 #include <cure/device.h>
 
 /* Returns the entry for sm_90 given 90, or NULL. */
@@ -9,6 +11,9 @@ const cure_architecture *architecture_find(int number);
 
 /* Returns the branch of the driver that came with a release (570 for 12080), or 0 if not known. */
 int release_driver_branch(int release);
+
+/* Tells whether a branch of the driver is newer than any that is known. */
+bool release_branch_is_too_new(int branch);
 
 /* Returns the newest release that a branch of the driver is known to support, or 0. */
 int release_of_driver_branch(int branch);

@@ -271,6 +271,13 @@ typedef struct CUgraphNodeParams {
     long long reserved2;
 } CUgraphNodeParams;
 
+typedef CUresult (*CUgraphRecaptureCallback)(void *data, CUgraphNode node,
+                                             const CUgraphNodeParams *original,
+                                             const CUgraphNodeParams *recaptured,
+                                             CUgraphRecaptureStatus status);
+
+enum { CU_GREEN_CTX_DEFAULT_STREAM = 1 };
+
 /* Other APIs. CUDA 12's runtime has no reserved fields in these, so they are no twins. */
 
 typedef struct CUDA_EXTERNAL_MEMORY_HANDLE_DESC {

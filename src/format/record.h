@@ -58,7 +58,7 @@ typedef uint32_t layout_text;
     X(FAILURES, "calls failed in more places than the record holds, so the oldest are gone")       \
     X(FOREIGN_STACK, "some calls came from a coroutine's stack, which is not unwound")             \
     X(PYTHON, "Python stacks are read only from CPython 3.10 to 3.15")                             \
-    X(KERNEL_NAMES, "a driver older than CUDA 12.4 does not tell kernels' names and arguments")    \
+    X(KERNEL_NAMES, "a driver older than CUDA 12.4 describes no kernel, and some had no cubin")    \
     X(GRAPH_EDITS, "changes to the nodes of cloned or child graphs are not followed")              \
     X(PROGRESS, "the driver refused to mark how far the GPU had come")                             \
     X(THREADS, "more threads called the driver at once than the record holds")                     \

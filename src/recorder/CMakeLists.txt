@@ -1,6 +1,10 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(cure_recorder MODULE ${sources})
-target_link_libraries(cure_recorder PRIVATE ${CURE_SYSTEM_LIBRARIES})
+if(CURE_SANITIZE)
+    target_link_libraries(cure_recorder PRIVATE ${CURE_SYSTEM_LIBRARIES})
+else()
+    include(glibc/OldGlibc.cmake)
+endif()
 # It unwinds its own frames, and must hand out its own functions even where a program defines others.
 target_compile_options(cure_recorder PRIVATE -fasynchronous-unwind-tables -fno-plt
                        -ftls-model=initial-exec)

@@ -8,12 +8,13 @@
 
 #include "driver/driver.h"
 #include "format/record.h"
+#include "read/machine/system.h"
 
 #define ENABLE "CUDA_ENABLE_COREDUMP_ON_EXCEPTION"
 #define FILE_TEMPLATE "CUDA_COREDUMP_FILE"
 
-/* Before this a dump cannot leave out the GPU's memory piece by piece. */
-enum { FIRST_WITH_FLAGS = 12050 };
+/* An older driver is not known to let a program live on after a small dump. */
+enum { FIRST_TO_DUMP_SAFELY = 12000 };
 
 /* The driver reads its pipe through a buffer, which this much is sure to fill. */
 enum { REQUEST_SIZE = 1 << 20 };
@@ -44,9 +45,11 @@ const char *dumps_obstacle(const struct dumps *self) {
     if (has_mps())
         return "under MPS, the dump of one program would end the others";
     int version = driver_version();
-    if (version > 0 && version < FIRST_WITH_FLAGS)
-        return "small ones need a driver for CUDA 12.5 or later";
-    return NULL;
+    if (version == 0)
+        return NULL;
+    if (version < FIRST_TO_DUMP_SAFELY)
+        return "small ones need driver 525 or later";
+    return system_why_no_dumps("/");
 }
 
 static bool is_new(const struct dumps *self, const char *path) {

@@ -113,3 +113,10 @@ cudaError_t cudaMemcpyBatchAsync(void *const *dsts, const void *const *srcs, con
                                                        (size_t *)sizes, count, attrs, attrs_idxs,
                                                        num_attrs, stream));
 }
+
+cudaError_t cudaMemcpyWithAttributesAsync(void *dst, const void *src, size_t size,
+                                          struct cudaMemcpyAttributes *attributes,
+                                          cudaStream_t stream) {
+    return FINISH(enter() && try_cuMemcpyWithAttributesAsync(address(dst), address(src), size,
+                                                             attributes, stream));
+}

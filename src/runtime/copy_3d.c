@@ -188,3 +188,8 @@ cudaError_t cudaMemcpy3DBatchAsync(size_t num_ops, struct cudaMemcpy3DBatchOp *o
                                    unsigned long long flags, cudaStream_t stream) {
     return FINISH(enter() && try_cuMemcpy3DBatchAsync_v2(num_ops, op_list, flags, stream));
 }
+
+cudaError_t cudaMemcpy3DWithAttributesAsync(struct cudaMemcpy3DBatchOp *op,
+                                            unsigned long long flags, cudaStream_t stream) {
+    return FINISH(enter() && try_cuMemcpy3DWithAttributesAsync(op, flags, stream));
+}

@@ -1,6 +1,8 @@
 /* Graphs as a whole: their edges, and what they own. */
 #include "runtime/runtime.h"
 
+#include "runtime/execution.h"
+
 cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags) {
     return FINISH(enter() && try_cuGraphCreate(graph, flags));
 }
@@ -78,6 +80,15 @@ cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle,
                                                                 default_launch_value, flags));
 }
 
+cudaError_t cudaGraphConditionalHandleCreate_v2(cudaGraphConditionalHandle *handle,
+                                                cudaGraph_t graph, cudaExecutionContext_t ctx,
+                                                unsigned default_launch_value, unsigned flags) {
+    CUcontext context = NULL;
+    return FINISH((ctx ? execution_context(&context, ctx) : enter()) &&
+                  try_cuGraphConditionalHandleCreate(handle, graph, ctx ? context : entered_context,
+                                                     default_launch_value, flags));
+}
+
 cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *pointer, cudaHostFn_t destroy,
                                  unsigned initial_refcount, unsigned flags) {
     return FINISH(enter() &&
@@ -115,4 +126,20 @@ cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttribut
                                            void *value) {
     return FINISH(check_device(device) &&
                   try_cuDeviceSetGraphMemAttribute(device, attribute, value));
+}
+
+cudaError_t cudaGraphGetId(cudaGraph_t graph, unsigned *id) {
+    return FINISH(enter() && try_cuGraphGetId(graph, id));
+}
+
+cudaError_t cudaGraphNodeGetContainingGraph(cudaGraphNode_t node, cudaGraph_t *graph) {
+    return FINISH(enter() && try_cuGraphNodeGetContainingGraph(node, graph));
+}
+
+cudaError_t cudaGraphNodeGetLocalId(cudaGraphNode_t node, unsigned *id) {
+    return FINISH(enter() && try_cuGraphNodeGetLocalId(node, id));
+}
+
+cudaError_t cudaGraphNodeGetToolsId(cudaGraphNode_t node, unsigned long long *id) {
+    return FINISH(enter() && try_cuGraphNodeGetToolsId(node, id));
 }

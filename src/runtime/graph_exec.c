@@ -66,3 +66,7 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
         NEED(result_info) && enter() &&
         (try_cuGraphExecUpdate_v2(exec, graph, result_info) || explain_update(result_info)));
 }
+
+cudaError_t cudaGraphExecGetId(cudaGraphExec_t exec, unsigned *id) {
+    return FINISH(enter() && try_cuGraphExecGetId(exec, id));
+}

@@ -202,3 +202,9 @@ cudaError_t cudaFuncGetParamInfo(const void *func, size_t param_index, size_t *p
     return FINISH(find_function(&function, func) &&
                   try_cuFuncGetParamInfo(function, param_index, param_offset, param_size));
 }
+
+cudaError_t cudaFuncGetParamCount(const void *func, size_t *count) {
+    CUfunction function;
+    return FINISH(NEED(count) && find_function(&function, func) &&
+                  try_cuFuncGetParamCount(function, count));
+}

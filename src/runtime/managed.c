@@ -66,3 +66,9 @@ cudaError_t cudaMemRangeGetAttributes(void **data, size_t *data_sizes,
     return FINISH(enter() && try_cuMemRangeGetAttributes(data, data_sizes, attributes,
                                                          num_attributes, address(pointer), count));
 }
+
+cudaError_t cudaMemGetLocationInfo(void *pointer, size_t size, size_t summary_granularity,
+                                   size_t sampling_granularity, struct cudaMemLocation *locations) {
+    return FINISH(enter() && try_cuMemGetLocationInfo(address(pointer), size, summary_granularity,
+                                                      sampling_granularity, locations));
+}

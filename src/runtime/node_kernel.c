@@ -24,6 +24,17 @@ bool kernel_node_to_driver(CUDA_KERNEL_NODE_PARAMS *out,
     return find_function(&out->func, params->func);
 }
 
+struct cudaKernelNodeParams kernel_node_from_driver(const CUDA_KERNEL_NODE_PARAMS *params) {
+    return (struct cudaKernelNodeParams){
+        .func = host_address_of(params->func),
+        .gridDim = {params->gridDimX, params->gridDimY, params->gridDimZ},
+        .blockDim = {params->blockDimX, params->blockDimY, params->blockDimZ},
+        .sharedMemBytes = params->sharedMemBytes,
+        .kernelParams = params->kernelParams,
+        .extra = params->extra,
+    };
+}
+
 /* A node keeps the driver's status in every release. */
 static bool explain_node(const struct cudaKernelNodeParams *params) {
     explain_launch(params->func, params->gridDim, params->blockDim, params->sharedMemBytes, NULL);
@@ -61,14 +72,7 @@ static bool get_params(cudaGraphNode_t node, struct cudaKernelNodeParams *params
     CUDA_KERNEL_NODE_PARAMS held = {0};
     if (!try_cuGraphKernelNodeGetParams_v2(node, &held))
         return false;
-    *params = (struct cudaKernelNodeParams){
-        .func = host_address_of(held.func),
-        .gridDim = {held.gridDimX, held.gridDimY, held.gridDimZ},
-        .blockDim = {held.blockDimX, held.blockDimY, held.blockDimZ},
-        .sharedMemBytes = held.sharedMemBytes,
-        .kernelParams = held.kernelParams,
-        .extra = held.extra,
-    };
+    *params = kernel_node_from_driver(&held);
     return true;
 }
 

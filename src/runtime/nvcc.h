@@ -35,5 +35,8 @@ CURE_API cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 blo
 CURE_API cudaError_t __cudaGetProcAddress(void);
 CURE_API cudaError_t __cudaRegisterHostVar(void);
 CURE_API cudaError_t __cudaRegisterUnifiedTable(void);
+CURE_API cudaError_t cudaSubgridCreate(void);
+CURE_API cudaError_t cudaSubgridWorkerGridCreate(void);
+CURE_API cudaError_t cudaSubgridWorksetCreate(void);
 
 #endif

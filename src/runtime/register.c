@@ -85,3 +85,15 @@ cudaError_t __cudaRegisterHostVar(void) {
 cudaError_t __cudaRegisterUnifiedTable(void) {
     return FINISH(undocumented());
 }
+
+cudaError_t cudaSubgridCreate(void) {
+    return FINISH(undocumented());
+}
+
+cudaError_t cudaSubgridWorkerGridCreate(void) {
+    return FINISH(undocumented());
+}
+
+cudaError_t cudaSubgridWorksetCreate(void) {
+    return FINISH(undocumented());
+}

@@ -82,3 +82,9 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID at
 cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src) {
     return FINISH(enter() && try_cuStreamCopyAttributes(dst, src));
 }
+
+cudaError_t cudaLaunchHostFunc_v2(cudaStream_t stream, cudaHostFn_t function, void *user_data,
+                                  unsigned sync_mode) {
+    return FINISH(NEED(function) && enter() &&
+                  try_cuLaunchHostFunc_v2(stream, function, user_data, sync_mode));
+}

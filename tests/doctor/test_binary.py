@@ -528,3 +528,24 @@ def test_the_manual_lists_every_id():
     }
     assert len(ids) > 40
     assert ids <= set(re.findall(r"`([a-z-]+)`", (root / "docs/doctor.md").read_text()))
+
+
+def test_a_driver_newer_than_the_table_is_not_taken_for_an_older(cure, tmp_path):
+    ptx = tmp_path / "new.ptx"
+    ptx.write_text(".version 9.5\n.target sm_90\n.entry k() { ret; }\n")
+    verdicts = {
+        driver: cure("doctor", "--gpu", "sm_90", "--driver", driver, ptx)
+        for driver in ("615.10", "620.10", "630.10", "13.7")
+    }
+    assert [done.returncode for done in verdicts.values()] == [1, 0, 2, 0]
+    assert "newer than any that cure knows" in verdicts["630.10"].stderr
+
+
+def test_a_folder_of_dlls_does_not_pass(doctor, tmp_path):
+    for name in "torch/lib/torch_cuda.dll", "torch/_C.cp312-win_amd64.pyd", "pip/distlib/t64.exe":
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(b"MZ" + bytes(100))
+    findings = doctor("--gpu", "sm_90", "--driver", "13.0", tmp_path)
+    assert findings.ids("error", "warning", "note") == ["unchecked"] == findings.ids("error")
+    assert "2 paths for Windows" in findings.text("unchecked")
+    assert "torch_cuda.dll" in findings.text("unchecked")

@@ -332,7 +332,11 @@ def test_gpu_needs_the_open_module(machine):
     assert "nvidia-open" in the_error(machine.examine(cuInit=100, gpus=0), "gpu-not-started")
 
 
-@pytest.mark.parametrize("xid, trouble", [(13, 0), (31, 0), (38, 0), (48, 1), (143, 1), (199, 0)])
+@pytest.mark.parametrize(
+    "xid, trouble",
+    [(xid, 0) for xid in (13, 31, 38, 199)]
+    + [(xid, 1) for xid in (48, *range(143, 151), 156, 157, 158, 160, 161, 171, 172)],
+)
 def test_only_the_hardwares_xids_are_warned_of(machine, xid, trouble):
     machine.log(*[f"NVRM: Xid (PCI:0000:01:00): {xid}, pid=7, name=python"] * 3)
     findings = machine.examine()

@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include <glib/gstdio.h>
+
 #include "diagnose/machine/machine.h"
 
 static struct machine machine;
@@ -37,6 +39,29 @@ static void expect(const char *id, const char *first_fix) {
     const struct finding *finding = findings->findings.items[0];
     assert_string_equal(finding->id, id);
     assert_non_null(strstr(finding->fixes.items[0], first_fix));
+}
+
+/* Returns what is said of dumps on a machine that has this one file. */
+static const char *why_no_dumps(const char *path, const char *text) {
+    g_autofree char *root = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *file = g_build_filename(root, path, NULL);
+    g_autofree char *folder = g_path_get_dirname(file);
+    assert_int_equal(g_mkdir_with_parents(folder, 0700), 0);
+    assert_true(g_file_set_contents(file, text, -1, NULL));
+    const char *why = system_why_no_dumps(root);
+    for (; strlen(file) >= strlen(root); *strrchr(file, '/') = '\0')
+        g_remove(file);
+    return why ? why : "";
+}
+
+TEST(some_platforms_have_no_dumps) {
+    const char *gpu = "proc/driver/nvidia/gpus/0000:01:00.0/information";
+    assert_non_null(strstr(why_no_dumps("dev/dxg", ""), "WSL"));
+    assert_non_null(strstr(why_no_dumps("etc/nv_tegra_release", "# R36"), "Jetson"));
+    assert_non_null(strstr(why_no_dumps(gpu, "Model: \t\t NVIDIA A10-24Q\nIRQ: 9\n"), "vGPU"));
+    assert_non_null(strstr(why_no_dumps(gpu, "Model: \t\t GRID A100-3-20C\n"), "vGPU"));
+    assert_string_equal(why_no_dumps(gpu, "Model: \t\t NVIDIA A100-SXM4-80GB\n"), "");
+    assert_string_equal(why_no_dumps(gpu, "Model: \t\t Tesla V100-PCIE-16GB\n"), "");
 }
 
 TEST(a_container_loses_its_gpu) {
@@ -89,6 +114,7 @@ int main(void) {
     g_unsetenv("CUDA_VISIBLE_DEVICES");
     const struct CMUnitTest tests[] = {
         ON_MACHINE(a_container_loses_its_gpu),
+        ON_MACHINE(some_platforms_have_no_dumps),
         ON_MACHINE(a_job_is_denied_the_gpu),
         ON_MACHINE(the_nodes_belong_to_a_group),
         ON_MACHINE(selinux_denies_open_nodes),

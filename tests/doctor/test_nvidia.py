@@ -132,3 +132,42 @@ def test_pytorch(doctor, cuobjdump):
     assert listed(doctor(*H100, library), library) == cuobjdump(library)
     findings = doctor(package.parent)
     assert not findings.trouble and "will-run" in findings.ids("note")
+
+
+@pytest.fixture(scope="module")
+def newest(need, nvidia):
+    return need(next(nvidia.glob("doctor-13.5/nvidia/*/bin"), None), "CUDA 13.5's compiler")
+
+
+def test_images_that_are_compressed_together(doctor, nvcc, newest, tmp_path):
+    images = []
+    for gpu in 80, 90:
+        cubin = tmp_path / f"{gpu}.cubin"
+        source = Path(__file__).with_name("kernel.cu")
+        subprocess.run([nvcc, "-cubin", f"-arch=sm_{gpu}", source, "-o", cubin], check=True)
+        images.append(f"--image3=kind=elf,sm={gpu},file={cubin}")
+    fatbin = tmp_path / "both.fatbin"
+    subprocess.run([newest / "fatbinary", "--concat", f"--create={fatbin}", *images], check=True)
+    assert fatbin.read_bytes()[16:18] == b"\0\1"
+    findings = doctor("--gpu", "sm_90", "--driver", "13.5", fatbin)
+    assert listed(findings, fatbin) == {"sm_80", "sm_90"} and not findings.trouble
+    assert doctor("--gpu", "sm_120", "--driver", "13.5", fatbin).ids("error")
+
+    damaged = bytearray(fatbin.read_bytes())
+    damaged[0x50] = 200
+    fatbin.write_bytes(damaged)
+    assert doctor(*H100, fatbin).trouble == ["damaged-file"]
+
+
+def test_every_gpu_and_release_of_the_newest_compiler_is_known(cure, doctor, newest, tmp_path):
+    said = subprocess.check_output([newest / "ptxas", "--help"], text=True)
+    gpus = set(re.findall(r"'(sm_\d+)'", said))
+    assert "sm_107" in gpus
+    version = subprocess.check_output([newest / "ptxas", "--version"], text=True)
+    major, minor = re.search(r"release (\d+)\.(\d)", version).groups()
+    ptx = tmp_path / "new.ptx"
+    ptx.write_text(f".version {int(major) - 4}.{minor}\n.target sm_75\n.entry k() {{ ret; }}\n")
+    findings = doctor("--gpu", ",".join(gpus), "--driver", f"{major}.{minor}", ptx)
+    assert not {"unknown-gpu", "driver-lacks-gpu"} & set(findings.trouble)
+    too_old = cure("doctor", *H100, ptx).stdout
+    assert re.search(rf"CUDA {major}\.{minor} \(\d+ or later\)", too_old)

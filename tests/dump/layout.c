@@ -62,5 +62,6 @@ SAME_MEMBER(call_row, level, Backtrace, level);
 
 enum { CUDBG_EXCEPTION_TRAP = 1000 };                  /* ours */
 enum { CUDBG_EXCEPTION_LANE_USER_STACK_OVERFLOW = 2 }; /* of older releases */
+enum { CUDBG_EXCEPTION_TMA_SYSCALL = 36 };             /* of CUDA 13.3 */
 #define EXCEPTION(name, number, ...) static_assert(CUDBG_EXCEPTION_##name == (number), #name);
 #include "format/exceptions.def"

@@ -12,6 +12,11 @@ add_library(recorder-profiler MODULE debugger.c)
 add_library(recorder-quota MODULE quota.c)
 set_target_properties(cudadebugger PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/recorder)
+add_library(recorder-old-version MODULE old_version.c)
+target_compile_options(recorder-old-version PRIVATE -O2 -foptimize-sibling-calls)
+target_link_libraries(recorder-old-version PRIVATE recorder_stand_in)
+target_link_options(recorder-old-version PRIVATE LINKER:--no-as-needed)
+set_target_properties(recorder-old-version PROPERTIES SKIP_BUILD_RPATH ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 add_executable(recorder-scenes scenes.c)

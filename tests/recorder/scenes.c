@@ -378,19 +378,66 @@ SCENE(allocate) {
         show(cuMemAlloc_v2(&memory, 8));
 }
 
+/* Launches the kernel command[3] of the file command[2], whose parameters are at most these. */
+SCENE(from_image) {
+    enum { MOST_BYTES = 1 << 20 };
+    static char large[5000];
+    char *image = calloc(1, MOST_BYTES);
+    FILE *file = fopen(command[2], "rb");
+    if (!image || !file || fread(image, 1, MOST_BYTES - 1, file) == 0)
+        abort();
+    fclose(file);
+    CUmodule module;
+    CUfunction function;
+    cuModuleLoadData(&module, image);
+    free(image);
+    cuModuleGetFunction(&function, module, command[3]);
+    void *values[] = {&(char){3}, &memory, &(short){5}, large};
+    cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, values, NULL);
+    cuModuleUnload(module);
+}
+
+SCENE(shows_environment) {
+    for (char **entry = environ; *entry; entry++)
+        puts(*entry);
+}
+
+static void wait_in_green(bool for_all) {
+    CUgreenCtx green;
+    CUcontext part;
+    cuGreenCtxCreate(&green, NULL, 0, 1);
+    cuCtxFromGreenCtx(&part, green);
+    cuCtxSetCurrent(part);
+    LAUNCH(number ? kernel("fault") : fill, NULL, 1);
+    cuCtxSetCurrent(for_all ? context : part);
+    show(cuCtxSynchronize());
+    cuCtxSetCurrent(context);
+    cuGreenCtxDestroy(green);
+}
+
+SCENE(green_part) {
+    wait_in_green(false);
+}
+
+SCENE(green_whole) {
+    wait_in_green(true);
+}
+
 int main(int argc, char **argv) {
 #define ROW(name)                                                                                  \
     { #name, name }
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {
-        ROW(basic),      ROW(forms),       ROW(reload),     ROW(completion),  ROW(allocations),
-        ROW(churn),      ROW(failures),    ROW(graphs),     ROW(fault),       ROW(assertion),
-        ROW(asked_dump), ROW(hang),        ROW(sleeps),     ROW(killed),      ROW(many),
-        ROW(threads),    ROW(forks),       ROW(execs),      ROW(coroutine),   ROW(plugins),
-        ROW(allocate),   ROW(never_waits), ROW(compiles),   ROW(never_asks),  ROW(profiled),
-        ROW(pointers),   ROW(runs_out),    ROW(falls_back), ROW(loader_busy), ROW(leaves)};
+    } scenes[] = {ROW(basic),       ROW(forms),       ROW(reload),     ROW(completion),
+                  ROW(allocations), ROW(churn),       ROW(failures),   ROW(graphs),
+                  ROW(fault),       ROW(assertion),   ROW(asked_dump), ROW(hang),
+                  ROW(sleeps),      ROW(killed),      ROW(many),       ROW(threads),
+                  ROW(forks),       ROW(execs),       ROW(coroutine),  ROW(plugins),
+                  ROW(allocate),    ROW(never_waits), ROW(compiles),   ROW(never_asks),
+                  ROW(profiled),    ROW(pointers),    ROW(runs_out),   ROW(falls_back),
+                  ROW(loader_busy), ROW(leaves),      ROW(from_image), ROW(shows_environment),
+                  ROW(green_part),  ROW(green_whole)};
     command = argv;
     number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
     cuInit(0);

@@ -110,7 +110,7 @@ CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size) {
 }
 
 CUresult cuDriverGetVersion(int *driver_version) {
-    *driver_version = 13000;
+    *driver_version = (int)strtol(getenv("STAND_IN_VERSION") ?: "13000", NULL, 10);
     return CUDA_SUCCESS;
 }
 
@@ -140,6 +140,22 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
     primary_active = true;
     *context = PRIMARY;
     return fault_create_context();
+}
+
+CUresult cuGreenCtxCreate(CUgreenCtx *green, CUdevResourceDesc desc, CUdevice device,
+                          unsigned flags) {
+    static char only;
+    *green = (CUgreenCtx)&only;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxFromGreenCtx(CUcontext *context, CUgreenCtx green) {
+    *context = (CUcontext)green;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGreenCtxDestroy(CUgreenCtx green) {
+    return CUDA_SUCCESS;
 }
 
 CUresult cuDevicePrimaryCtxReset_v2(CUdevice device) {

@@ -30,11 +30,19 @@ enum {
     POLL_MS = 5,
     QUEUE_LENGTH = 1024
 };
-enum { ENABLE_ON_EXCEPTION = 1, ENABLE_USER_TRIGGER = 4, DUMP_FILE, PIPE, FLAGS };
+enum {
+    ENABLE_ON_EXCEPTION = 1,
+    TRIGGER_HOST,
+    LIGHTWEIGHT,
+    ENABLE_USER_TRIGGER,
+    DUMP_FILE,
+    PIPE,
+    FLAGS
+};
 enum { SKIP_GLOBAL_MEMORY = 0x2, SKIP_ABORT = 0x10 };
 
 static struct {
-    bool enabled, has_trigger;
+    bool enabled, has_trigger, is_whole;
     char flags[1024], file[PATH_MAX], pipe[PATH_MAX];
 } settings;
 
@@ -43,24 +51,43 @@ static _Atomic unsigned raised;
 static _Atomic int sticky;
 static int requests = -1;
 
+static int version(void) {
+    return (int)strtol(getenv("STAND_IN_VERSION") ?: "13000", NULL, 10);
+}
+
+static void skip_abort(bool skips) {
+    snprintf(settings.flags, sizeof settings.flags, "%s", skips ? "skip_abort" : "");
+}
+
 void fault_configure(void) {
     settings.enabled = strcmp(getenv("CUDA_ENABLE_COREDUMP_ON_EXCEPTION") ?: "0", "1") == 0 ||
                        getenv("CUDA_COREDUMP_FILE");
     snprintf(settings.flags, sizeof settings.flags, "%s",
              getenv("CUDA_COREDUMP_GENERATION_FLAGS") ?: "");
     snprintf(settings.file, sizeof settings.file, "%s", getenv("CUDA_COREDUMP_FILE") ?: "core");
+    if (version() >= 12050)
+        return;
+    settings.is_whole = strcmp(getenv("CUDA_ENABLE_LIGHTWEIGHT_COREDUMP") ?: "0", "1") != 0;
+    skip_abort(strcmp(getenv("CUDA_ENABLE_CPU_COREDUMP_ON_EXCEPTION") ?: "1", "0") == 0);
 }
 
 CUresult cuCoredumpSetAttributeGlobal(int attribute, void *value, size_t *size) {
-    if (attribute == PIPE)
+    if (version() < (attribute == FLAGS ? 12050 : 12010))
+        return CUDA_ERROR_INVALID_VALUE;
+    if (attribute == FLAGS && getenv("STAND_IN_SHOWS_FLAGS"))
+        printf("%#x\n", *(unsigned *)value);
+    if (attribute == LIGHTWEIGHT)
+        settings.is_whole = !*(bool *)value;
+    else if (attribute == TRIGGER_HOST)
+        skip_abort(!*(bool *)value);
+    else if (attribute == PIPE)
         snprintf(settings.pipe, sizeof settings.pipe, "%.*s", (int)*size, (char *)value);
     else if (attribute == DUMP_FILE)
         snprintf(settings.file, sizeof settings.file, "%.*s", (int)*size, (char *)value);
     else if (attribute == FLAGS && !(*(unsigned *)value & SKIP_GLOBAL_MEMORY))
         abort(); /* cure must never ask for a whole dump */
     else if (attribute == FLAGS)
-        snprintf(settings.flags, sizeof settings.flags, "%s",
-                 *(unsigned *)value & SKIP_ABORT ? "skip_abort" : "");
+        skip_abort(*(unsigned *)value & SKIP_ABORT);
     else
         *(attribute == ENABLE_USER_TRIGGER ? &settings.has_trigger : &settings.enabled) =
             *(bool *)value;
@@ -157,6 +184,8 @@ static void *handle_events(void *unused) {
 CUresult fault_create_context(void) {
     if (!settings.enabled || armed)
         return CUDA_SUCCESS;
+    if (settings.is_whole)
+        abort();
     if (settings.has_trigger && mkfifo(settings.pipe, 0600) != 0)
         return CUDA_ERROR_DEVICE_UNAVAILABLE;
     requests = settings.has_trigger ? open(settings.pipe, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;

@@ -116,8 +116,7 @@ CUresult cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device) {
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
-    *module = NULL;
-    return CUDA_SUCCESS;
+    return cuModuleGetFunction((CUfunction *)module, NULL, ""); /* a module holds one kernel */
 }
 
 CUresult cuMemHostAlloc(void **pointer, size_t size, unsigned flags) {

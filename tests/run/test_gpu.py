@@ -105,6 +105,32 @@ def test_finds_the_launch_on_the_open_runtime(watch, compiled):
     assert place(finding["launch"]) == answers()["wild_index"].launch_line
 
 
+@pytest.mark.parametrize("version", [12000, 12020])
+@pytest.mark.parametrize("case", ["wild_index", "after_free", *PYTHON_CASES])
+def test_the_ways_of_old_drivers_give_the_same_answer(watch, command_of, build, version, case):
+    """This driver still has the old variables and attributes. That shows no more than that."""
+    library = build / "tests/lib/librecorder-old-version.so"
+    preload = f'LD_PRELOAD="$LD_PRELOAD:{library}" OLD_VERSION={version} exec "$@"'
+    outcome = watch("sh", "-c", preload, "sh", *command_of(case))
+    (finding,) = outcome.findings
+    answer = answers()[case]
+    assert finding["name"] == answer.status and answer.kernel in finding["kernel"]
+    assert place(finding["launch"]) == answer.launch_line
+    assert place(finding["source"]) == answer.device_line
+    for words in ADDITIONS.get(case, []):
+        assert words in outcome.stderr
+
+
+@pytest.mark.parametrize("wait", ["stream", "device", "green"])
+@pytest.mark.parametrize("options", [[], ["--guard"]])
+def test_a_fault_in_a_green_context(watch, compiled, wait, options):
+    program = compiled("green", "-g", "-lineinfo", "-lcuda")
+    outcome = watch(program, wait, options=options)
+    assert outcome.stdout.split()[:2] == ["cudaSuccess", "cudaErrorIllegalAddress"]
+    (finding,) = outcome.findings
+    assert "store" in finding["kernel"] and finding["launch"]["file"].endswith("green.cu")
+
+
 def test_a_program_meets_the_failure_that_was_asked_for(watch, compiled):
     options = ["--fail", "cuMemAlloc:1=OUT_OF_MEMORY", "--trace"]
     outcome = watch(compiled("more_faults", "-g", "-lineinfo"), options=options)

@@ -190,13 +190,13 @@ def test_takes_no_dump_when_asked_or_under_mps(cure, tmp_path):
 
 @pytest.mark.native
 def test_takes_no_dump_with_an_old_driver(cure, tmp_path):
-    source = "int cuDriverGetVersion(int *version) { *version = 12020; return 0; }\n"
+    source = "int cuDriverGetVersion(int *version) { *version = 11080; return 0; }\n"
     source += "int cuInit(unsigned flags) { return 0; }"
     build = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", "libcuda.so.1"]
     subprocess.run(build, input=source, text=True, check=True)
     old = {"LD_LIBRARY_PATH": str(tmp_path)}
     assert "CURE_WATCH_DUMPS" not in environment_under(cure, env=old)
-    assert "CUDA 12.5" in cure("run", "--", "true", env=old).stderr
+    assert cure("run", "--", "true", env=old).stderr.count("driver 525") == 1
 
 
 def test_ends_a_process_that_hangs(cure, scene):

@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 OURS = [f"-I{ROOT}/include", f"-I{ROOT}/src"]
-VERSIONS = {12: 12090, 13: 13000}
+VERSIONS = {12: 12090, 13: 13000, "newest": 13000}
 
 # NVIDIA's headers for other APIs need only these of them.
 FOREIGN_HEADERS = {
@@ -91,8 +91,9 @@ def theirs(need, toolkit, tmp_path):
     for name, text in FOREIGN_HEADERS.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"#pragma once\n#define GL_VERSION\n{text}\n")
+    # The newest release's wheel lacks a few headers that have not changed.
     return lambda lines, major=13: Headers(
-        lines, f"-I{tmp_path}", f"-I{toolkit(major)}/include", *OURS
+        lines, f"-I{tmp_path}", f"-I{toolkit(major)}/include", f"-I{toolkit(13)}/include", *OURS
     )
 
 
@@ -110,36 +111,56 @@ def our_driver(major=13):
 )
 def test_values(make, lines, major, theirs):
     ours, nvidia = make(major), theirs(lines, major)
-    # These two count an enumeration, and so differ between releases.
-    names = (ours.constants() & nvidia.constants()) - {"cudaDevAttrMax", "CU_DEVICE_ATTRIBUTE_MAX"}
+    # These count an enumeration, and so differ between releases.
+    counts = {"cudaDevAttrMax", "CU_DEVICE_ATTRIBUTE_MAX"}
+    counts |= {"cudaGraphNodeTypeCount", "cudaFuncAttributeMax"} if major == "newest" else set()
+    names = (ours.constants() & nvidia.constants()) - counts
     assert len(ours.values(names)) == len(names) > 250
     assert ours.values(names) == nvidia.values(names)
 
 
 def test_no_constant_of_the_runtime_is_invented(theirs):
-    known = theirs(RUNTIME, 12).constants() | theirs(RUNTIME).constants()
-    statuses = set(our_runtime().enums()["cudaError"])  # the catalog has those of later releases
-    assert our_runtime().constants() - known - statuses == set()
+    known = set().union(*(theirs(RUNTIME, major).constants() for major in VERSIONS))
+    assert our_runtime().constants() - known == set()
 
 
-@pytest.mark.parametrize("major", VERSIONS)
+def structures(headers):
+    return set(re.findall(r"((?:struct|union) \w+)\s*\{", headers.text()))
+
+
+@pytest.mark.parametrize("major", [12, 13])
 def test_layouts_of_the_runtime(major, theirs):
-    ours, nvidia = our_runtime(major), theirs(RUNTIME, major)
-    types = sorted(
-        set(re.findall(r"((?:struct|union) \w+) \{", ours.text())) - {"struct textureReference"}
-    )
-    assert len(types) > 60
-    assert ours.layouts(types) == nvidia.layouts(types)
+    ours = our_runtime(major)
+    types = structures(ours) - {"struct textureReference"}
+    later = (types & structures(theirs(RUNTIME, "newest"))) - structures(theirs(RUNTIME))
+    assert len(types) > 60 and len(later) == 6
+    for nvidia, names in (theirs(RUNTIME, major), types - later), (theirs(RUNTIME, "newest"), later):
+        assert ours.layouts(sorted(names)) == nvidia.layouts(sorted(names))
 
 
-@pytest.mark.parametrize("major", VERSIONS)
+def test_where_a_node_names_its_context(theirs):
+    """Our header reserves these bytes, so the runtime has a table of them."""
+    table = (ROOT / "src/runtime/node_any.c").read_text()
+    rows = re.findall(r"^    \[\w+\] = \{(\d), (\d)", table, re.M)
+    members = "kernel memcpy memset host eventRecord extSemSignal extSemWait conditional memcpyBatch"
+    headers = theirs(RUNTIME + DRIVER, "newest")
+    source = ""
+    for member, (runtime, driver) in zip(members.split(), rows, strict=True):
+        field = "copyCtx" if member == "memcpy" else "ctx"
+        source += f"""
+            _Static_assert(offsetof(struct cudaGraphNodeParams, {member}.ctx) == 16 + 8 * {runtime});
+            _Static_assert(offsetof(CUgraphNodeParams, {member}.{field}) == 16 + 8 * {driver});"""
+    assert headers.clang(source, "-fsyntax-only") == ""
+
+
+@pytest.mark.parametrize("major", [12, 13])
 def test_layouts_of_the_driver(major, theirs):
     """We name members as the runtime does, and leave out some of a union's."""
     types = sorted(
         set(re.findall(r"[ *](CU\w+);", our_driver().text()))
-        & set(re.findall(r"\w+", theirs(DRIVER).text()))
+        & set(re.findall(r"\w+", theirs(DRIVER, "newest").text()))
     )
-    nvidia = theirs(DRIVER).layouts(types)
+    nvidia = theirs(DRIVER, "newest").layouts(types)
     assert len(types) > 90
     for name, (size, members) in our_driver(major).layouts(types).items():
         assert size == nvidia[name][0], name
@@ -151,7 +172,7 @@ def test_enumerations_that_pass_through_mean_the_same(theirs):
         names = runtime_name.lower(), driver_name.replace("_", "").lower()
         return difflib.SequenceMatcher(None, *names).ratio()
 
-    ours, nvidia = our_driver(), theirs(DRIVER)
+    ours, nvidia = our_driver(), theirs(DRIVER, "newest")
     our_enums, their_enums = ours.enums(), nvidia.enums()
     values = ours.values(ours.constants()) | nvidia.values(nvidia.constants())
     pairs = re.findall(r"typedef enum (cuda\w+) (CU\w+);", ours.text())
@@ -169,7 +190,7 @@ def test_signatures_of_the_runtime(theirs):
         #define RUNTIME_FUNCTION(name, twin, parameters, arguments) cudaError_t name parameters;
         #include <cure/cuda/functions.def>
     """
-    assert theirs(RUNTIME).clang(source, "-fsyntax-only") == ""
+    assert theirs(RUNTIME, "newest").clang(source, "-fsyntax-only") == ""
 
 
 def test_signatures_and_versions_of_the_driver(theirs):
@@ -181,16 +202,15 @@ def test_signatures_and_versions_of_the_driver(theirs):
             _Static_assert(__builtin_types_compatible_p(PFN_##name##_v##since, \\
                                                         CUresult(*) parameters), #name #suffix);
         """
-    assert (
-        theirs(DRIVER + TYPEDEFS).clang(source + called, "-fsyntax-only", "-ferror-limit=0") == ""
-    )
+    nvidia = theirs(DRIVER + TYPEDEFS, "newest")
+    assert nvidia.clang(source + called, "-fsyntax-only", "-ferror-limit=0") == ""
 
 
 def test_symbols_of_the_driver(toolkit):
     stub = toolkit(13) / "lib/stubs/libcuda.so"
     exported = set(subprocess.check_output(["nm", "-D", stub], text=True).split())
     rows = re.findall(
-        r"^DRIVER_FUNCTION\((\w+), (\w*), \d+, (\w*),",
+        r"^DRIVER_FUNCTION\((\w+), (\w*), (?!130[1-9])\d+, (\w*),",
         (ROOT / "src/driver/functions.def").read_text(),
         re.M,
     )
@@ -202,6 +222,31 @@ def test_symbols_of_the_driver(toolkit):
     for symbol, twin in rows:
         assert {symbol, symbol + twin} <= exported
         assert twin or not {symbol + "_ptds", symbol + "_ptsz"} & exported, symbol
+
+
+def test_every_device_attribute_is_listed(theirs):
+    for ours, lines, name in [
+        (our_runtime(), RUNTIME, "cudaDeviceAttr"),
+        (our_driver(), DRIVER, "CUdevice_attribute"),
+    ]:
+        nvidia = theirs(lines, "newest")
+        wanted = [n for n in nvidia.enums()[name] if not re.search("Reserved|Max$|_MAX$", n)]
+        known = set(ours.values(ours.enums()[name]).values())
+        assert [n for n, value in nvidia.values(wanted).items() if value not in known] == []
+
+
+def test_every_way_to_give_the_gpu_work_is_watched(theirs):
+    """A new release fails here until its launches, copies, captures and contexts have rows."""
+    declared = set(re.findall(r"CUresult (cu\w+)\(", theirs(DRIVER, "newest").text()))
+    table = (ROOT / "src/driver/functions.def").read_text()
+    rows = {a + b for a, b in re.findall(r"^DRIVER_FUNCTION\((\w+), (\w*),", table, re.M)}
+    watched = set(re.findall(r"\[ID_(\w+)\]", (ROOT / "src/recorder/entry/observers.c").read_text()))
+    families = {name.split("_")[0] for name in watched}
+    assert {name for name in declared if name.split("_")[0] in families} - watched == set()
+
+    work = "cu(Launch|Memcpy|StreamBegin|(Green)?Ctx(Create|Destroy|Synchronize))"
+    left_alone = "Memcpy(.*AtoA|.toA|Ato)|LaunchGrid|Launch$|MultiDevice|ToCig"  # arrays, obsolete
+    assert {n for n in declared - rows if re.match(work, n) and not re.search(left_alone, n)} == set()
 
 
 def test_math_constants_bit_for_bit(theirs, tmp_path):

@@ -76,7 +76,7 @@ def test_api(cases, major, build, ours, toolkit):
     finished = run(*command, runtime=ours)
     if finished.returncode == SKIPPED:
         pytest.skip("needs libEGL.so.1 and NVIDIA's driver for it")
-    if cases[0].startswith("classic_"):
+    if cases[0].startswith(("classic_", "newer_")):  # which the toolkit's runtime lacks
         output(finished)
     else:
         assert_alike(finished, run(*command, runtime=toolkit(major) / "lib"))

@@ -56,7 +56,7 @@ def test_with_no_driver_the_reason_says_what_was_looked_for(build):
 def test_every_symbol_of_nvidias_is_exported_in_its_version(major, build, toolkit):
     name = f"libcudart.so.{major}"
     ours = symbols(build / "lib/cure" / name, "-D")
-    assert symbols(toolkit(major) / "lib" / name, "-D") - ours == set()
+    assert symbols(toolkit("newest" if major == 13 else 12) / "lib" / name, "-D") - ours == set()
     assert {s for s in ours if not s.startswith(("cuda", "__cuda", name))} == {
         f"cure_runtime_reason@@{name}"
     }
@@ -73,5 +73,5 @@ def test_the_docs_list_what_is_not_supported():
         r"(\w+)\([^()]*\) \{[^}]*FINISH\(\s*(?:undocumented|fail\(cudaErrorNotSupp)", sources
     )
     manual = (HERE.parents[1] / "docs/runtime.md").read_text()
-    assert len(refusing) == 4
+    assert len(refusing) == 7
     assert [name for name in refusing if name not in manual] == []

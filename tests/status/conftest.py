@@ -25,6 +25,7 @@ def vendor_file(request, need, nvidia):
         else:
             root = nvidia / f"status-{release}"
         folders = ["include", "lib", "lib64", "cuda-compat", "targets/*/include", "targets/*/lib"]
+        folders += ["nvidia/*/include", "nvidia/*/lib"]
         found = [path for folder in folders for path in root.glob(f"{folder}/{name}")]
         return need(found, f"{name} in {root}", root.name)[0]
 

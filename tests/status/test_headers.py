@@ -8,8 +8,8 @@ CUDA = ["12.1", "13.2", "toolkit"]
 
 # For each library: its header, a member of the enum, and the releases to read.
 HEADERS = {
-    "driver": ("cuda.h", "CUDA_SUCCESS", CUDA),
-    "runtime": ("driver_types.h", "cudaSuccess", CUDA),
+    "driver": ("cuda.h", "CUDA_SUCCESS", [*CUDA, "13.5"]),
+    "runtime": ("driver_types.h", "cudaSuccess", [*CUDA, "13.5"]),
     "cublas": ("cublas_api.h", "CUBLAS_STATUS_SUCCESS", CUDA),
     "cufft": ("cufft.h", "CUFFT_SUCCESS", CUDA),
     "cusparse": ("cusparse.h", "CUSPARSE_STATUS_SUCCESS", CUDA),
@@ -62,7 +62,7 @@ def test_every_code_of_the_catalog_is_in_a_header(catalog, vendor_file, library)
 
 
 def test_what_needs_a_new_process_is_sticky(catalog, vendor_file):
-    text = vendor_file("13.2", "driver_types.h").read_text("latin-1")
+    text = vendor_file("13.5", "driver_types.h").read_text("latin-1")
     documented = re.findall(r"/\*\*((?:(?!\*/).)*)\*/\s*(cudaError\w+)\s*=", text, flags=re.S)
     fatal = {name for comment, name in documented if "relaunched" in comment}
     # The header is silent on these, after which the driver ends the context all the same.

@@ -15,6 +15,7 @@ LIBRARIES = [
     ("runtime-before-10.1", "10.0", *CUDART),
     ("runtime", "12.1", *CUDART),
     ("runtime", "13.2", *CUDART),
+    ("runtime", "13.5", *CUDART),
     ("runtime", "toolkit", *CUDART),
     ("driver", "13.2", "libcuda.so.1", "cuGetErrorName", "cuGetErrorString"),
     ("cublas", "toolkit", "libcublas.so.*", "cublasGetStatusName", "cublasGetStatusString"),

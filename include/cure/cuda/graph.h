@@ -67,6 +67,8 @@ struct cudaMemsetParamsV2 {
     size_t height;
 };
 
+enum cudaHostTaskSyncMode { cudaHostTaskBlocking = 0, cudaHostTaskSpinWait = 1 };
+
 struct cudaHostNodeParams {
     cudaHostFn_t fn;
     void *userData;
@@ -173,6 +175,24 @@ struct cudaGraphNodeParams {
         struct cudaConditionalNodeParams conditional;
     };
     long long reserved2;
+};
+
+/* Capturing into a graph once more. */
+
+enum cudaGraphRecaptureStatus {
+    cudaGraphRecaptureEligibleForUpdate = 0,
+    cudaGraphRecaptureIneligibleForUpdate = 1,
+    cudaGraphRecaptureError = 2,
+};
+
+typedef cudaError_t (*cudaGraphRecaptureCallback_t)(void *data, cudaGraphNode_t node,
+                                                    const struct cudaGraphNodeParams *original,
+                                                    const struct cudaGraphNodeParams *recaptured,
+                                                    enum cudaGraphRecaptureStatus status);
+
+struct cudaGraphRecaptureCallbackData {
+    cudaGraphRecaptureCallback_t callbackFunc;
+    void *userData;
 };
 
 /* Edges. */

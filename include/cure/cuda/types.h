@@ -12,6 +12,7 @@
 #include <cure/cuda/interop.h>
 #include <cure/cuda/launch.h>
 #include <cure/cuda/memory.h>
+#include <cure/cuda/resource.h>
 #include <cure/cuda/texture.h>
 
 #endif

@@ -99,6 +99,10 @@ void diagnose_unread(report *findings, const folder *contents) {
     report_unchecked(findings, judged ? SEVERITY_NOTE : SEVERITY_ERROR, contents->opaque,
                      "that cure cannot see into",
                      "unpack a wheel first; of an ELF file, give a copy with its section table");
+    bool only_windows = contents->binaries->len == 0;
+    report_unchecked(findings, only_windows ? SEVERITY_ERROR : SEVERITY_NOTE, contents->windows,
+                     "for Windows, which cure does not read",
+                     "`cuobjdump --list-elf --list-ptx FILE` lists the GPU code of a DLL");
 }
 
 void diagnose_unreadable(report *findings, const char *path, const GError *trouble) {

@@ -146,9 +146,12 @@ static struct finding *add_fault(report *findings, const struct warp_group *grou
                           group->exception);
 
     const cure_status *status = cure_status_find(CURE_RUNTIME, exception->status);
-    struct finding *finding = report_add(findings, FINDING_FAULT, SEVERITY_ERROR, "%s %s (%s, %d)",
-                                         who, exception->description, status->name, status->value);
-    diagnose_name_status(findings, finding, status);
+    const char *named =
+        exception->status ? report_string(findings, " (%s, %d)", status->name, status->value) : "";
+    struct finding *finding = report_add(findings, FINDING_FAULT, SEVERITY_ERROR, "%s %s%s", who,
+                                         exception->description, named);
+    if (exception->status)
+        diagnose_name_status(findings, finding, status);
     finding->exception = exception->name;
     return finding;
 }

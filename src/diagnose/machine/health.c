@@ -3,10 +3,12 @@
 
 enum { XID_OFF_THE_BUS = 79 };
 
-/* The events of the GPU's memory, links and firmware. Most others come of a faulty or killed
+/* The events of the GPU's memory, units, links and firmware. Most others come of a faulty or killed
  * program on a sound GPU. */
 static bool is_hardware_xid(int xid) {
-    static const int events[] = {48, 61, 62, 63, 64, 74, 79, 92, 94, 95, 119, 120, 140, 143, 154};
+    static const int events[] = {48,  61,  62,  63,  64,  74,  79,  80,  92,  94,  95,
+                                 110, 119, 120, 121, 136, 140, 143, 144, 145, 146, 147,
+                                 148, 149, 150, 154, 156, 157, 158, 160, 161, 171, 172};
     for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
         if (events[i] == xid)
             return true;

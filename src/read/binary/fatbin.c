@@ -6,39 +6,11 @@
 #include <lz4.h>
 #include <zstd.h>
 
+#include "format/fatbin.h"
 #include "read/binary/cubin.h"
 #include "read/binary/ptx.h"
 
-#define FATBIN_MAGIC 0xba55ed50U
-
-/* NVIDIA does not document these layouts. The tests hold them against cuobjdump. */
-struct fatbin_header {
-    uint32_t magic;
-    uint16_t version;
-    uint16_t header_size;
-    uint64_t size;
-};
-
-struct image_header {
-    uint16_t kind;
-    uint16_t version;
-    uint32_t header_size;
-    uint64_t size;
-    uint32_t compressed_size;
-    uint32_t options_offset;
-    uint16_t code_minor, code_major;
-    uint32_t architecture;
-    uint32_t name_offset, name_size;
-    uint64_t flags;
-    uint64_t key;
-    uint64_t plain_size;
-};
-
-static_assert(sizeof(struct image_header) == 64, "the layout in the file");
 static_assert(sizeof(struct image) == 10, "images are compared as bytes");
-
-enum { STORED_PTX = 1, STORED_CUBIN = 2, STORED_LTO = 8 };
-enum { FLAG_LZ4 = 0x2000, FLAG_ZSTD = 0x8000, FLAG_A = 0x100000, FLAG_F = 0x200000 };
 
 /* An image of nothing takes up to 5 KiB. Larger ones are not unpacked to look for kernels. */
 enum { LARGEST_EMPTY_IMAGE = 12 * 1024 };
@@ -147,6 +119,7 @@ static bool cubin_denies_suffix(const struct image_header *header, struct file_s
 /* Returns false for an image that is not code. */
 static bool describe(const struct image_header *header, struct file_span payload,
                      struct image *image) {
+    *image = (struct image){0};
     switch (header->kind) {
     case STORED_CUBIN:
         image->kind = IMAGE_MACHINE_CODE;
@@ -182,6 +155,24 @@ static void date_by_ptx(struct image *images, size_t count) {
             images[i].cuda_major = 13;
 }
 
+/* Adds the images of a group, without looking inside them. Returns false if it is damaged. */
+static bool read_group(const struct image_header *header, struct file_span header_bytes,
+                       struct image *images, size_t *count) {
+    struct image_group group;
+    if (!span_read(header_bytes, header->options_offset, &group, sizeof group) ||
+        group.count > MOST_IMAGES_IN_MODULE - *count)
+        return false;
+    for (size_t i = 0; i < group.count; i++) {
+        struct image_header member;
+        if (!span_read(header_bytes, header->options_offset + sizeof group + i * sizeof member,
+                       &member, sizeof member))
+            return false;
+        member.flags |= header->flags & (FLAG_LZ4 | FLAG_ZSTD);
+        *count += describe(&member, span_part(header_bytes, 0, 0), &images[*count]);
+    }
+    return true;
+}
+
 static bool read_module(struct file_span bytes, bool relocatable, struct gpu_code *code) {
     struct image images[MOST_IMAGES_IN_MODULE];
     size_t count = 0;
@@ -189,17 +180,21 @@ static bool read_module(struct file_span bytes, bool relocatable, struct gpu_cod
     uint64_t offset = 0;
     for (size_t seen = 0; offset < bytes.size; seen++) {
         struct image_header header;
-        if (seen == MOST_IMAGES_IN_MODULE || !span_read(bytes, offset, &header, sizeof header) ||
+        if (MAX(seen, count) == MOST_IMAGES_IN_MODULE ||
+            !span_read(bytes, offset, &header, sizeof header) ||
             header.header_size < sizeof header ||
             !span_holds(bytes, offset + header.header_size, header.size))
             return false;
         struct file_span payload = span_part(bytes, offset + header.header_size, header.size);
-        offset += header.header_size + header.size;
-
-        images[count] = (struct image){.relocatable = relocatable};
         if (describe(&header, payload, &images[count]) && count++ == 0)
             kernels = !surely_has_no_kernels(&header, payload);
+        if (header.kind == STORED_GROUP &&
+            !read_group(&header, span_part(bytes, offset, header.header_size), images, &count))
+            return false;
+        offset += header.header_size + header.size;
     }
+    for (size_t i = 0; i < count; i++)
+        images[i].relocatable = relocatable;
     date_by_ptx(images, count);
     return count == 0 || gpu_code_add(code, images, count, kernels);
 }

@@ -39,10 +39,20 @@ static const struct binary *read_binary(folder *self, library_search *search, co
     return file;
 }
 
+/* pip and setuptools carry these for starting scripts, on every system. */
+static void add_windows_file(folder *self, const FTSENT *entry) {
+    if (!g_regex_match_simple("/(distlib|setuptools|_?distutils|installer)/.*\\.exe$",
+                              entry->fts_path, G_REGEX_RAW, 0))
+        g_ptr_array_add(self->windows, g_strdup(entry->fts_path));
+}
+
 static void read_file(folder *self, library_search *search, const FTSENT *entry) {
     static const char *const unlinked[] = {".a", ".o", ".fatbin", ".cubin", ".ptx", NULL};
+    static const char *const windows[] = {".dll", ".pyd", ".exe", ".DLL", ".EXE", NULL};
     const char *name = entry->fts_name;
-    if (ends_in_one(name, unlinked))
+    if (ends_in_one(name, windows))
+        add_windows_file(self, entry);
+    else if (ends_in_one(name, unlinked))
         g_ptr_array_add(self->unlinked, g_strdup(entry->fts_path));
     else if (g_str_has_suffix(name, ".whl") && !g_str_has_suffix(name, "-any.whl"))
         g_ptr_array_add(self->opaque, g_strdup(entry->fts_path));
@@ -61,6 +71,7 @@ folder *folder_read(library_search *search, const char *path) {
                      .damaged = g_ptr_array_new_with_free_func(g_free),
                      .unreadable = g_ptr_array_new_with_free_func(g_free),
                      .opaque = g_ptr_array_new_with_free_func(g_free),
+                     .windows = g_ptr_array_new_with_free_func(g_free),
                      .unlinked = g_ptr_array_new_with_free_func(g_free),
                      .seen = g_hash_table_new(NULL, NULL)};
 
@@ -97,6 +108,7 @@ bool folder_has_gpu_code(const folder *self) {
 void folder_free(folder *self) {
     g_hash_table_unref(self->seen);
     g_ptr_array_unref(self->unlinked);
+    g_ptr_array_unref(self->windows);
     g_ptr_array_unref(self->opaque);
     g_ptr_array_unref(self->unreadable);
     g_ptr_array_unref(self->damaged);

@@ -11,6 +11,7 @@ typedef struct folder {
     GPtrArray *damaged;    /* of sentences: the path, and what is wrong */
     GPtrArray *unreadable; /* of paths */
     GPtrArray *opaque;     /* of the paths of wheels, and of ELF files without a section table */
+    GPtrArray *windows;    /* of the paths of programs and libraries for Windows */
     GPtrArray *unlinked;   /* of the paths of archives, objects, fatbins, cubins and PTX */
     GHashTable *seen;
 } folder;

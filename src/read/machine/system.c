@@ -166,6 +166,23 @@ static const char *find_container(const char *root) {
     return tree_matches(root, "/proc/self/mounts", "^(overlay) / .*snapshots/") ? "OCI" : NULL;
 }
 
+static bool is_tegra(const char *root) {
+    return is_there(first_match(root, "{/etc/nv_tegra_release,/sys/module/nvgpu}"));
+}
+
+/* A virtual GPU is named after its profile, as in "NVIDIA A10-24Q". */
+static bool has_virtual_gpu(const char *root) {
+    return is_there(tree_grep(root, "/proc/driver/nvidia/gpus/*/information",
+                              "^Model:\\s*(.*-\\d+[ABCQ])\\s*$"));
+}
+
+const char *system_why_no_dumps(const char *root) {
+    return tree_has(root, "/dev/dxg") ? "the driver does not write them under WSL"
+           : is_tegra(root)           ? "the driver does not write them on Jetson"
+           : has_virtual_gpu(root)    ? "the driver does not write them for a vGPU"
+                                      : NULL;
+}
+
 static void read_platform(struct system *self, const char *root) {
     self->kernel = tree_read(root, "/proc/sys/kernel/osrelease");
     self->container = find_container(root);
@@ -173,7 +190,7 @@ static void read_platform(struct system *self, const char *root) {
     self->wsl =
         self->has_dxg || tree_matches(root, "/proc/version", "^Linux version \\S*([Mm]icrosoft)");
     self->has_dxg_dma = is_there(first_match(root, "/usr/lib/wsl/drivers/*/libnvdxgdmal.so.1"));
-    self->tegra = is_there(first_match(root, "{/etc/nv_tegra_release,/sys/module/nvgpu}"));
+    self->tegra = is_tegra(root);
     self->selinux = to_number(tree_read(root, "/sys/fs/selinux/enforce"));
     self->suspends = to_number(tree_read(root, "/sys/power/suspend_stats/success"));
     self->stray_driver = first_match(root, "{/usr/lib/wsl/lib,/usr/local/nvidia/lib64,"

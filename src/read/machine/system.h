@@ -83,4 +83,7 @@ void system_clear(struct system *self);
 /* Counts the GPUs on the PCI bus that NVIDIA's module holds. */
 unsigned system_count_held(const struct system *self);
 
+/* Returns why this kind of machine has no GPU core dumps, or NULL. */
+const char *system_why_no_dumps(const char *root);
+
 #endif

@@ -64,9 +64,8 @@ __attribute__((noinline)) static void confirm(struct call *call, bool launched) 
     struct layout_context context;
     if (!stream_context_of(call, &context) || !(launched || stream_is_busy(&context)))
         return;
-    bool waits_for_all =
-        call->function == ID_cuCtxSynchronize || call->function == ID_cuCtxSynchronize_v2;
-    CUresult status = fault_confirm(&context, waits_for_all && context.launched < call->epoch);
+    bool is_idle = context.launched < call->epoch && stream_waited_for_all(call);
+    CUresult status = fault_confirm(&context, is_idle);
     if (status == CUDA_ERROR_NOT_READY)
         call->epoch = 0; /* it clears no launch, so the next synchronisation looks again */
     else

@@ -6,6 +6,7 @@
 #include "recorder/intervene/fault.h"
 #include "recorder/intervene/guard/guard.h"
 #include "recorder/stack/stack.h"
+#include "recorder/track/code.h"
 #include "recorder/track/collective.h"
 #include "recorder/track/graph.h"
 #include "recorder/track/kernel.h"
@@ -40,12 +41,17 @@ static void primary_retained(struct call *call) {
     stream_primary_retained(call);
 }
 
+static void green_created(struct call *call) {
+    arm_after_context(call);
+    stream_green_created(call);
+}
+
 static void settle(__attribute__((unused)) struct call *call) {
     guard_check_everything();
     fault_settle();
 }
 
-static void code_unloaded(struct call *call) {
+static void unloaded(struct call *call) {
     kernel_forget_all();
     memory_code_unloaded(call);
 }
@@ -110,8 +116,13 @@ static void cloned(struct call *call) {
 }
 
 static void will_destroy_graph(struct call *call) {
-    graph_will_destroy(call);
+    graph_forget(call->arguments[0].pointer);
     collective_copy_graph(call->arguments[0].pointer, NULL);
+}
+
+static void recapturing(struct call *call) {
+    graph_forget(call->arguments[2].pointer);
+    collective_copy_graph(call->arguments[2].pointer, NULL);
 }
 
 static void replayed(struct call *call) {
@@ -163,6 +174,8 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuCtxCreate_v3]                    = NEW_CONTEXT,
     [ID_cuCtxCreate_v4]                    = NEW_CONTEXT,
     [ID_cuCtxDestroy_v2]                   = {WAITS, settle, context_destroyed},
+    [ID_cuGreenCtxCreate]                  = {0, arm_before_context, green_created, arm_after_context},
+    [ID_cuGreenCtxDestroy]                 = {WAITS, stream_will_destroy_green, primary_released},
     [ID_cuCtxEnablePeerAccess]             = {.done = peers_enabled},
     [ID_cuMemPoolSetAccess]                = {.done = peers_enabled},
     [ID_cuCtxSynchronize]                  = {WAITS | SYNCHRONIZES, stream_await, stream_context_idle},
@@ -175,18 +188,22 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuEventRecordWithFlags]            = {0, stream_await, stream_event_recorded},
     [ID_cuEventSynchronize]                = {WAITS | SYNCHRONIZES, stream_await_event, stream_event_reached},
     [ID_cuEventQuery]                      = {SYNCHRONIZES, stream_await_event, stream_event_reached},
-    [ID_cuEventDestroy_v2]                 = {.before = stream_will_destroy_event},
+    [ID_cuEventDestroy_v2]                 = {.before = stream_forget_event},
+    [ID_cuCtxRecordEvent]                  = {.done = stream_forget_event},
+    [ID_cuGreenCtxRecordEvent]             = {.done = stream_forget_event},
 
-    [ID_cuModuleLoad]                      = {WAITS},
-    [ID_cuModuleLoadData]                  = {WAITS},
-    [ID_cuModuleLoadDataEx]                = {WAITS},
-    [ID_cuModuleLoadFatBinary]             = {WAITS},
-    [ID_cuLibraryLoadData]                 = {WAITS},
-    [ID_cuLibraryGetModule]                = {WAITS},
-    [ID_cuModuleGetFunction]               = {WAITS},
-    [ID_cuLibraryGetKernel]                = {WAITS},
-    [ID_cuModuleUnload]                    = {WAITS, .done = code_unloaded},
-    [ID_cuLibraryUnload]                   = {WAITS, .done = code_unloaded},
+    [ID_cuModuleLoad]                      = {WAITS, .done = code_loaded},
+    [ID_cuModuleLoadData]                  = {WAITS, .done = code_loaded},
+    [ID_cuModuleLoadDataEx]                = {WAITS, .done = code_loaded},
+    [ID_cuModuleLoadFatBinary]             = {WAITS, .done = code_loaded},
+    [ID_cuLibraryLoadData]                 = {WAITS, .done = code_loaded},
+    [ID_cuLibraryLoadFromFile]             = {WAITS, .done = code_loaded},
+    [ID_cuLibraryGetModule]                = {WAITS, .done = code_module_found},
+    [ID_cuModuleGetFunction]               = {WAITS, .done = code_kernel_found},
+    [ID_cuLibraryGetKernel]                = {WAITS, .done = code_kernel_found},
+    [ID_cuKernelGetFunction]               = {.done = code_function_found},
+    [ID_cuModuleUnload]                    = {WAITS, code_will_unload, unloaded},
+    [ID_cuLibraryUnload]                   = {WAITS, code_will_unload, unloaded},
 
     [ID_cuLaunchKernel]                    = LAUNCH,
     [ID_cuLaunchKernelEx]                  = LAUNCH,
@@ -258,9 +275,12 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuMemcpyBatchAsync_v2]             = {WAITS, .done = launch_note_batch},
     [ID_cuMemcpy3DBatchAsync]              = {WAITS, .done = launch_note_batch},
     [ID_cuMemcpy3DBatchAsync_v2]           = {WAITS, .done = launch_note_batch},
+    [ID_cuMemcpyWithAttributesAsync]       = {WAITS, .done = launch_note_batch},
+    [ID_cuMemcpy3DWithAttributesAsync]     = {WAITS, .done = launch_note_batch},
 
     [ID_cuStreamBeginCapture_v2]           = CAPTURE,
     [ID_cuStreamBeginCaptureToGraph]       = CAPTURE,
+    [ID_cuStreamBeginRecaptureToGraph]     = {0, will_capture, recapturing, stream_capture_ended},
     [ID_cuStreamEndCapture]                = {.done = stream_capture_ended, .failed = stream_capture_ended},
     [ID_cuGraphAddMemFreeNode]             = {.before = guard_add_free_node},
     [ID_cuGraphDestroy]                    = {.before = will_destroy_graph},
@@ -276,9 +296,11 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuGraphAddChildGraphNode]          = GRAPH_EDIT(graph_node_added),
     [ID_cuGraphAddNode]                    = GRAPH_EDIT(graph_node_added),
     [ID_cuGraphAddNode_v2]                 = GRAPH_EDIT(graph_node_added),
+    [ID_cuGraphAddNode_v3]                 = GRAPH_EDIT(graph_node_added),
     [ID_cuGraphKernelNodeSetParams]        = GRAPH_EDIT(graph_node_changed),
     [ID_cuGraphKernelNodeSetParams_v2]     = GRAPH_EDIT(graph_node_changed),
     [ID_cuGraphNodeSetParams]              = GRAPH_EDIT(graph_node_changed),
+    [ID_cuGraphNodeSetParams_v2]           = GRAPH_EDIT(graph_node_changed),
     [ID_cuGraphDestroyNode]                = GRAPH_EDIT(graph_node_changed),
     [ID_cuGraphExecKernelNodeSetParams]    = GRAPH_EDIT(graph_exec_node_changed),
     [ID_cuGraphExecKernelNodeSetParams_v2] = GRAPH_EDIT(graph_exec_node_changed),

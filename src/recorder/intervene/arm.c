@@ -8,13 +8,37 @@
 #include <unistd.h>
 
 #include "recorder/core/text.h"
+#include "recorder/intervene/environment.h"
 #include "recorder/intervene/fault.h"
 #include "recorder/track/stream.h"
 
 /* CUcoredumpSettings and CUCoredumpGenerationFlags */
-enum { ENABLE_ON_EXCEPTION = 1, ENABLE_USER_TRIGGER = 4, DUMP_FILE, PIPE, FLAGS };
-enum { SKIP_IMAGES_AND_MEMORY = 0xf, SKIP_ABORT = 0x10, SKIP_CONSTANTS = 0x20 };
-enum { FIRST_TO_SKIP_CONSTANTS = 12060 };
+enum {
+    ENABLE_ON_EXCEPTION = 1,
+    TRIGGER_HOST,
+    LIGHTWEIGHT,
+    ENABLE_USER_TRIGGER,
+    DUMP_FILE,
+    PIPE,
+    FLAGS
+};
+enum {
+    SKIP_IMAGES_AND_MEMORY = 0xf,
+    SKIP_ABORT = 1 << 4,
+    SKIP_CONSTANTS = 1 << 5,
+    FAULTED_CONTEXTS_ONLY = 1 << 7,
+    SKIP_TENSOR_MEMORY = 1 << 8,
+    NO_ERRBAR_AT_EXIT = 1 << 30, /* or every kernel pays for keeping its faulted warps */
+};
+
+/* The releases of CUDA whose drivers first had each. */
+enum {
+    SINCE_ATTRIBUTES = 12010,
+    SINCE_FLAGS = 12050,
+    SINCE_SKIP_CONSTANTS = 12060,
+    SINCE_FAULTED_CONTEXTS = 13030, /* and NO_ERRBAR_AT_EXIT */
+    SINCE_TENSOR_MEMORY = 13050,
+};
 
 #define FLAGS_VARIABLE "CUDA_COREDUMP_GENERATION_FLAGS"
 
@@ -23,27 +47,28 @@ static struct arming {
     bool wanted; /* and not yet done */
     bool users;  /* the program's own environment arms dumps */
     bool aborts, has_pipe;
+    bool users_flags;  /* the environment says what a dump holds */
+    bool by_variables; /* the driver has armed itself, as it started */
     char folder[PATH_MAX], dump[PATH_MAX], pipe[PATH_MAX];
-    char *users_flags;    /* their entry of the environment, or NULL */
-    char our_flags[1024]; /* what the driver is to read in its place */
 } arming;
 
 static _Atomic bool has_tool;
 
-/* What the environment says overrides cuCoredumpSetAttributeGlobal(), and setenv() is not safe
- * among threads. Changing one pointer is. */
-static void swap_entry(const char *old, char *replacement) {
-    for (char **entry = environ; old && entry && *entry; entry++)
-        if (*entry == old)
-            *entry = replacement;
+static bool driver_has(int release) {
+    return recorder.file->header.driver_version >= release;
 }
 
-/* Leaves out the flags that would make the dump unreadable, or keep it from being written. */
-static void override_flags(char *given) {
-    struct text *flags = &TEXT_IN(arming.our_flags);
+static bool can_use_folder(void) {
+    return faccessat(AT_FDCWD, arming.folder, W_OK | X_OK, AT_EACCESS) == 0;
+}
+
+/* What the environment says overrides cuCoredumpSetAttributeGlobal(). So this leaves out the flags
+ * that would make the dump unreadable, or keep it from being written. */
+static bool override_flags(const char *given) {
+    char ours[1024], copy[sizeof ours], *rest = copy;
+    struct text *flags = &TEXT_IN(ours);
     const char *comma = arming.aborts ? "" : ",";
-    text_add(flags, FLAGS_VARIABLE "=%s", arming.aborts ? "" : "skip_abort");
-    char copy[sizeof arming.our_flags], *rest = copy;
+    text_add(flags, "%s", arming.aborts ? "" : "skip_abort");
     snprintf(copy, sizeof copy, "%s", given);
     for (const char *flag; (flag = strsep(&rest, ", "));) {
         if (*flag && strcmp(flag, "gzip_compress") != 0 && strcmp(flag, "log_only") != 0 &&
@@ -52,8 +77,21 @@ static void override_flags(char *given) {
             comma = ",";
         }
     }
-    arming.users_flags = given - strlen(FLAGS_VARIABLE "=");
-    swap_entry(arming.users_flags, arming.our_flags);
+    return environment_set(FLAGS_VARIABLE, ours);
+}
+
+/* Driver 525 has only these. Its pipe cannot be withdrawn, so it gets one only under --hang. */
+static bool set_variables(void) {
+    bool set =
+        can_use_folder() && environment_set("CUDA_ENABLE_LIGHTWEIGHT_COREDUMP", "1") &&
+        environment_set("CUDA_ENABLE_CPU_COREDUMP_ON_EXCEPTION", arming.aborts ? "1" : "0") &&
+        environment_set("CUDA_COREDUMP_FILE", arming.dump) &&
+        environment_set("CUDA_ENABLE_COREDUMP_ON_EXCEPTION", "1");
+    if (!set)
+        environment_restore();
+    else if (recorder.file->header.exact && environment_set("CUDA_COREDUMP_PIPE", arming.pipe))
+        environment_set("CUDA_ENABLE_USER_TRIGGERED_COREDUMP", "1");
+    return set;
 }
 
 static void name_beside_record(char path[PATH_MAX], const char *suffix) {
@@ -67,8 +105,7 @@ void arm_start(const char *folder) {
     const char *mode = getenv(WATCH_DUMPS);
     arming.users = getenv("CUDA_ENABLE_COREDUMP_ON_EXCEPTION") || getenv("CUDA_COREDUMP_FILE");
     arming.wanted = mode && !arming.users && *recorder.path;
-    arming.users_flags = NULL;
-    arming.has_pipe = false;
+    arming.users_flags = arming.by_variables = arming.has_pipe = false;
     *arming.folder = '\0';
     if (!arming.wanted)
         return;
@@ -77,14 +114,14 @@ void arm_start(const char *folder) {
     name_beside_record(arming.dump, LAYOUT_DUMP_SUFFIX);
     name_beside_record(arming.pipe, LAYOUT_PIPE_SUFFIX);
     arming.aborts = strcmp(mode, WATCH_DUMPS_ABORT) == 0;
-    char *given = getenv(FLAGS_VARIABLE);
-    if (given)
-        override_flags(given);
+    const char *given = getenv(FLAGS_VARIABLE);
+    arming.users_flags = given && driver_has(SINCE_FLAGS) && override_flags(given);
+    arming.by_variables = !driver_has(SINCE_ATTRIBUTES) && set_variables();
 }
 
 void arm_restore_environment(void) {
     pthread_mutex_lock(&arming.lock);
-    swap_entry(arming.our_flags, arming.users_flags);
+    environment_restore();
     pthread_mutex_unlock(&arming.lock);
 }
 
@@ -96,10 +133,6 @@ static bool turn(int attribute, bool on) {
     return set(attribute, &on, sizeof on);
 }
 
-static bool can_use_folder(void) {
-    return faccessat(AT_FDCWD, arming.folder, W_OK | X_OK, AT_EACCESS) == 0;
-}
-
 /* Returns what stands in the way of a dump now, if anything, and notes it for the report. */
 static enum layout_obstacle find_obstacle(void) {
     enum layout_obstacle found = has_tool            ? OBSTACLE_TOOL
@@ -109,21 +142,40 @@ static enum layout_obstacle find_obstacle(void) {
     return found;
 }
 
+static unsigned choose_flags(void) {
+    unsigned flags = SKIP_IMAGES_AND_MEMORY | (arming.aborts ? 0 : SKIP_ABORT);
+    if (driver_has(SINCE_SKIP_CONSTANTS))
+        flags |= SKIP_CONSTANTS;
+    /* The dump that --hang asks for is of a context that has not faulted. */
+    if (driver_has(SINCE_FAULTED_CONTEXTS))
+        flags |= NO_ERRBAR_AT_EXIT | (recorder.file->header.exact ? 0 : FAULTED_CONTEXTS_ONLY);
+    if (driver_has(SINCE_TENSOR_MEMORY))
+        flags |= SKIP_TENSOR_MEMORY;
+    return flags;
+}
+
+static bool make_dumps_small(void) {
+    if (!driver_has(SINCE_FLAGS))
+        return turn(LIGHTWEIGHT, true) && turn(TRIGGER_HOST, arming.aborts);
+    unsigned flags = choose_flags();
+    return arming.users_flags || set(FLAGS, &flags, sizeof flags);
+}
+
+static bool set_attributes(void) {
+    return set(DUMP_FILE, arming.dump, strlen(arming.dump) + 1) && make_dumps_small() &&
+           turn(ENABLE_ON_EXCEPTION, true);
+}
+
 static void arm(void) {
-    if (find_obstacle() != OBSTACLE_NONE)
+    if (find_obstacle() != OBSTACLE_NONE && !arming.by_variables)
         return;
-    unsigned flags =
-        SKIP_IMAGES_AND_MEMORY | (arming.aborts ? 0 : SKIP_ABORT) |
-        (recorder.file->header.driver_version < FIRST_TO_SKIP_CONSTANTS ? 0 : SKIP_CONSTANTS);
-    if (!set(DUMP_FILE, arming.dump, strlen(arming.dump) + 1) ||
-        !(arming.users_flags || set(FLAGS, &flags, sizeof flags)) ||
-        !turn(ENABLE_ON_EXCEPTION, true)) {
+    if (!arming.by_variables && !set_attributes()) {
         recorder.file->header.dump.obstacle = OBSTACLE_DRIVER;
         return;
     }
     recorder.file->header.dump.armed = true;
     fault_armed(arming.dump);
-    arming.has_pipe = !getenv("CUDA_ENABLE_USER_TRIGGERED_COREDUMP") &&
+    arming.has_pipe = !arming.by_variables && !getenv("CUDA_ENABLE_USER_TRIGGERED_COREDUMP") &&
                       set(PIPE, arming.pipe, strlen(arming.pipe) + 1) &&
                       turn(ENABLE_USER_TRIGGER, true);
 }

@@ -3,13 +3,14 @@
  * Only the recorder arms dumps, and only in its own process, because they change how a fault shows
  * and because CUDA does not start if the driver cannot create the pipe that asks for one. So a
  * process that is not recorded, or cannot use cure's folder, runs as it does alone. The
- * environment cannot serve for this: CUDA_COREDUMP_FILE by itself arms dumps, in every child. */
+ * command's environment cannot serve for this: CUDA_COREDUMP_FILE by itself arms dumps, in every
+ * child. */
 #ifndef CURE_RECORDER_INTERVENE_ARM_H
 #define CURE_RECORDER_INTERVENE_ARM_H
 
 #include "recorder/core/call.h"
 
-/* Call before cuInit(), which reads the user's flags for dumps from the environment. */
+/* Call before cuInit(), which reads the settings for dumps from the environment. */
 void arm_start(const char *folder);
 
 /* Puts the environment back. Call after cuInit(). */

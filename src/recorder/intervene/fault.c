@@ -1,6 +1,8 @@
 #include "recorder/intervene/fault.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "recorder/core/map.h"
@@ -61,7 +63,8 @@ static void fire(enum event event) {
 /* Returns what tells this dump from any other, or 0 if there is none. */
 static uint64_t identify_dump(void) {
     struct stat file;
-    if (stat(evidence.dump_path, &file) != 0)
+    /* glibc has had a function named stat() only since 2.33. */
+    if (syscall(SYS_newfstatat, AT_FDCWD, evidence.dump_path, &file, 0) != 0)
         return 0;
     return hash_bytes(hash_word(file.st_ino, file.st_size), &file.st_mtim, sizeof file.st_mtim);
 }

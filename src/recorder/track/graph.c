@@ -100,9 +100,9 @@ __attribute__((noinline)) void graph_captured(const struct call *call) {
     add_node(call, call->capture, captured_node(call_stream(call)), &work);
 }
 
-void graph_will_destroy(struct call *call) {
+void graph_forget(const void *graph) {
     recorder_lock();
-    map_set(&graphs, call->arguments[0].number, 0);
+    map_set(&graphs, (uintptr_t)graph, 0);
     recorder_unlock();
 }
 

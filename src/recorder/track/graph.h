@@ -14,11 +14,13 @@ void graph_captured(const struct call *call);
 void graph_describe(struct layout_launch *entry, const void *graph);
 
 /* Observers. */
-void graph_will_destroy(struct call *call);
 void graph_cloned(struct call *call);
 void graph_updated(struct call *call);
 void graph_node_added(struct call *call);
 void graph_node_changed(struct call *call);
 void graph_exec_node_changed(struct call *call);
+
+/* Call as a graph is destroyed, or captured anew. The lock must not be held. */
+void graph_forget(const void *graph);
 
 #endif

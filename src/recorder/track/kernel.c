@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "recorder/core/store.h"
+#include "recorder/track/code.h"
 
 enum { NAMELESS = 1 /* no text starts there */ };
 
@@ -28,40 +29,35 @@ static uint32_t ask_parameters(void *handle, bool function, struct layout_parame
     return count;
 }
 
-/* Returns a new description, all but its name, or NULL. */
-static struct layout_kernel *ask(void *handle, const char **name) {
-    if (!DRIVER_ADDRESS(cuFuncGetParamInfo))
-        recorder_omit(OMITTED_KERNEL_NAMES);
+static bool ask(void *handle, struct layout_kernel *kernel) {
+    const char *name;
     bool function = expect_function;
-    if (!ask_name(handle, function, name)) {
+    if (!ask_name(handle, function, &name)) {
         function = !function;
-        if (!ask_name(handle, function, name))
-            return NULL;
+        if (!ask_name(handle, function, &name))
+            return false;
         expect_function = function;
     }
-    struct layout_kernel *kernel =
-        malloc(sizeof *kernel + LAYOUT_MAX_PARAMETERS * sizeof *kernel->parameters);
-    if (kernel)
-        kernel->parameter_count = ask_parameters(handle, function, kernel->parameters);
-    return kernel;
+    kernel->parameter_count = ask_parameters(handle, function, kernel->parameters);
+    recorder_lock();
+    kernel->name = store_string(name);
+    recorder_unlock();
+    return true;
 }
 
 __attribute__((cold)) static layout_text learn(void *handle) {
-    const char *name;
-    struct layout_kernel *kernel = ask(handle, &name);
-    bool too_old = !DRIVER_ADDRESS(cuFuncGetName);
-    recorder_lock();
-
+    struct layout_kernel *kernel =
+        malloc(sizeof *kernel + LAYOUT_MAX_PARAMETERS * sizeof *kernel->parameters);
+    bool found = kernel && (code_is_followed() ? code_describe : ask)(handle, kernel);
     layout_text text = 0;
-    if (kernel) {
-        kernel->name = store_string(name);
+    /* A handle that is no kernel now may become one. */
+    if (found) {
+        recorder_lock();
         text = store_bytes(kernel,
                            sizeof *kernel + kernel->parameter_count * sizeof *kernel->parameters);
-    }
-    /* A handle that the driver refused is no kernel now, but may become one. */
-    if (kernel || too_old)
         map_set(&kernels, (uintptr_t)handle, text ? text : NAMELESS);
-    recorder_unlock();
+        recorder_unlock();
+    }
     free(kernel);
     return text;
 }

@@ -4,14 +4,22 @@
 
 PER_PROCESS static struct {
     struct map contexts, streams, primary_contexts, event_streams, event_epochs;
-    int devices; /* a bit for each one that has had a context, modulo 31 */
+    struct map greens; /* the primary context of each green one */
+    int devices;       /* a bit for each one that has had a context, modulo 31 */
 } known;
 
 _Atomic layout_epoch stream_epoch = 1;
 PER_PROCESS _Atomic int stream_captures;
 
+/* A green context shares its memory and its faults with the primary one, so both count as that. */
+static CUcontext whole_context(CUcontext handle) {
+    uint64_t primary = map_get(&known.greens, (uintptr_t)handle);
+    return primary ? (CUcontext)primary : handle;
+}
+
 static struct layout_context *known_context(CUcontext handle) {
-    return layout_find_context(recorder.file, map_get(&known.contexts, (uintptr_t)handle));
+    return layout_find_context(recorder.file,
+                               map_get(&known.contexts, (uintptr_t)whole_context(handle)));
 }
 
 static struct layout_context describe_context(CUcontext handle) {
@@ -39,6 +47,7 @@ static void add_context(struct layout_context described) {
 
 struct layout_context stream_find_context(CUcontext handle) {
     recorder_lock();
+    handle = whole_context(handle);
     bool is_new = handle && !known_context(handle);
     recorder_unlock();
     struct layout_context context =
@@ -197,10 +206,25 @@ void stream_idle(struct call *call) {
     recorder_unlock();
 }
 
-void stream_context_idle(struct call *call) {
-    CUcontext context = call->arguments[0].pointer ? call->arguments[0].pointer : current();
+static CUcontext awaited_context(const struct call *call) {
+    return call->arguments[0].pointer ? call->arguments[0].pointer : current();
+}
+
+bool stream_waited_for_all(const struct call *call) {
+    if (call->function != ID_cuCtxSynchronize && call->function != ID_cuCtxSynchronize_v2)
+        return false;
+    CUcontext context = awaited_context(call);
     recorder_lock();
-    complete_context(known_context(context), call->epoch);
+    bool is_whole = whole_context(context) == context;
+    recorder_unlock();
+    return is_whole;
+}
+
+void stream_context_idle(struct call *call) {
+    CUcontext context = awaited_context(call);
+    recorder_lock();
+    if (whole_context(context) == context)
+        complete_context(known_context(context), call->epoch);
     recorder_unlock();
 }
 
@@ -236,10 +260,11 @@ void stream_will_destroy(struct call *call) {
     recorder_unlock();
 }
 
-void stream_will_destroy_event(struct call *call) {
+void stream_forget_event(struct call *call) {
+    uint64_t event = call->arguments[call->function == ID_cuEventDestroy_v2 ? 0 : 1].number;
     recorder_lock();
-    map_set(&known.event_streams, call->arguments[0].number, 0);
-    map_set(&known.event_epochs, call->arguments[0].number, 0);
+    map_set(&known.event_streams, event, 0);
+    map_set(&known.event_epochs, event, 0);
     recorder_unlock();
 }
 
@@ -262,22 +287,48 @@ void stream_context_destroyed(struct call *call) {
     recorder_unlock();
 }
 
-void stream_primary_retained(struct call *call) {
+static void note_primary(CUdevice device, CUcontext primary) {
     recorder_lock();
-    map_set(&known.primary_contexts, call->arguments[1].number + 1,
-            (uintptr_t) * (CUcontext *)call->arguments[0].pointer);
+    map_set(&known.primary_contexts, (uint64_t)device + 1, (uintptr_t)primary);
+    recorder_unlock();
+}
+
+void stream_primary_retained(struct call *call) {
+    note_primary((CUdevice)call->arguments[1].number, *(CUcontext *)call->arguments[0].pointer);
+}
+
+void stream_green_created(struct call *call) {
+    CUdevice device = (CUdevice)call->arguments[2].number;
+    CUcontext green, primary;
+    if (DRIVER(cuCtxFromGreenCtx, &green, *(CUgreenCtx *)call->arguments[0].pointer) ||
+        DRIVER(cuDevicePrimaryCtxRetain, &primary, device))
+        return;
+    DRIVER(cuDevicePrimaryCtxRelease_v2, device); /* the green context holds it */
+    note_primary(device, primary);
+    recorder_lock();
+    map_set(&known.greens, (uintptr_t)green, (uintptr_t)primary);
+    recorder_unlock();
+}
+
+void stream_will_destroy_green(struct call *call) {
+    CUcontext green = NULL;
+    DRIVER(cuCtxFromGreenCtx, &green, call->arguments[0].pointer);
+    call->number = (uint64_t)stream_find_context(green).device;
+    recorder_lock();
+    map_set(&known.greens, (uintptr_t)green, 0);
     recorder_unlock();
 }
 
 bool stream_primary_released(struct call *call) {
+    uint64_t device =
+        call->function == ID_cuGreenCtxDestroy ? call->number : call->arguments[0].number;
     unsigned flags;
     int active = 1;
-    DRIVER(cuDevicePrimaryCtxGetState, (CUdevice)call->arguments[0].number, &flags, &active);
+    DRIVER(cuDevicePrimaryCtxGetState, (CUdevice)device, &flags, &active);
     if (active)
         return false;
     recorder_lock();
-    call->number =
-        retire((CUcontext)map_get(&known.primary_contexts, call->arguments[0].number + 1));
+    call->number = retire((CUcontext)map_get(&known.primary_contexts, device + 1));
     recorder_unlock();
     return true;
 }

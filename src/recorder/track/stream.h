@@ -37,6 +37,9 @@ bool stream_next_context(uint32_t *slot, struct layout_context *context);
  */
 bool stream_context_of(const struct call *call, struct layout_context *context);
 
+/* Tells whether a call waited for all the work of that context. */
+bool stream_waited_for_all(const struct call *call);
+
 /* Tells whether a context has launches that are not known to be complete. */
 bool stream_is_busy(const struct layout_context *context);
 
@@ -54,10 +57,12 @@ void stream_context_idle(struct call *call);
 void stream_event_recorded(struct call *call);
 void stream_event_reached(struct call *call);
 void stream_will_destroy(struct call *call);
-void stream_will_destroy_event(struct call *call);
+void stream_forget_event(struct call *call); /* as it is destroyed, or recorded on a context */
 void stream_will_capture(struct call *call);
 void stream_capture_ended(struct call *call); /* or has failed to begin */
 void stream_primary_retained(struct call *call);
+void stream_green_created(struct call *call);
+void stream_will_destroy_green(struct call *call);
 
 /* These leave the context's number, or 0, in the call. The second tells whether it has ended. */
 void stream_context_destroyed(struct call *call);

@@ -81,6 +81,7 @@ __attribute__((cold)) static struct heap *open_heap(CUcontext handle) {
     struct layout_context context = stream_find_context(handle);
     if (context.number == 0)
         return NULL;
+    handle = (CUcontext)context.handle; /* a green context shares the primary one's */
     pthread_mutex_lock(&heaps.lock);
     struct heap *heap = find(handle, context.device);
     heap = heap ? heap : find(NULL, context.device);
