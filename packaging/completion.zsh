@@ -3,6 +3,7 @@
 local -a subcommands libraries
 subcommands=(
     'run:run a program and name the cause if it fails on the GPU'
+    'status:show what each watched process is doing now'
     'explain:explain a code, a log, a core dump or a saved report'
     'doctor:find why CUDA does not work on this machine, or for a program'
     'devices:list the GPUs'
@@ -24,12 +25,19 @@ run)
     _arguments -S -A '-*' $help \
         '--report=[keep the report and its evidence]:folder:_files -/' \
         '--hang=[report a kernel that runs for this long]:seconds' \
+        '--guard[find overruns that would not fault]' \
+        '--guard-memory=[spend at most this on guarding]:size' \
+        '--guard-align=[align guarded allocations to this]:bytes' \
+        '--guard-start[put the unmapped memory before each allocation]' \
         '--no-dump[take no GPU core dump]' \
         '--abort[let the driver abort a process after its dump]' \
         '--trace[print each call of the driver]' \
         '*--fail=[make a call of the driver fail]:rule' \
         '--runtime[swap in the open CUDA runtime]' \
         '*::command:_normal'
+    ;;
+status)
+    _arguments -S $help $json '1:pid or folder:_files -/'
     ;;
 explain)
     _arguments -S $help $json "--library=[look in one library]:library:($libraries)" '*:file:_files'

@@ -117,7 +117,8 @@ def test_the_ways_of_old_drivers_give_the_same_answer(watch, command_of, build, 
     assert finding["name"] == answer.status and answer.kernel in finding["kernel"]
     assert place(finding["launch"]) == answer.launch_line
     assert place(finding["source"]) == answer.device_line
-    for words in ADDITIONS.get(case, []):
+    # PyTorch for CUDA 13 packs its cubins with zstd, which no such driver reads.
+    for words in ["no cubin"] if case == "embedding" else ADDITIONS.get(case, []):
         assert words in outcome.stderr
 
 
