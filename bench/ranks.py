@@ -28,7 +28,8 @@ def deepen(state: Any) -> None:
     first = len(state["frames"])
     file = "/venv/lib/python3.12/site-packages/torch/nn/modules/module.py"
     state["frames"] += [
-        {"function": "_call_impl", "file": file, "line": 1 + i, "python": True} for i in range(DEPTH)
+        {"function": "_call_impl", "file": file, "line": 1 + i, "python": True}
+        for i in range(DEPTH)
     ]
     state["stacks"] = [stack + list(range(first, first + DEPTH)) for stack in state["stacks"]]
 

@@ -16,7 +16,9 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 
 # The folders with modules that tests import. pytest.ini could list them only from pytest 7 on.
-sys.path += [str(ROOT / "tests" / folder) for folder in ("access", "dump", "faults", "recorder", "run")]
+sys.path += [
+    str(ROOT / "tests" / folder) for folder in ("access", "dump", "faults", "recorder", "run")
+]
 
 
 class Cure:

@@ -19,7 +19,7 @@ IPC_HANDLE_WORDS = 8
 
 
 def choose_pytorch_allocator() -> None:
-    """Scripts often replace the setting that cure has given them. A backend that they name stays."""
+    """Scripts often replace the setting that cure gave them. A backend that they name stays."""
     name = "PYTORCH_CUDA_ALLOC_CONF"
     setting = os.environ.get(name) or os.environ.get("PYTORCH_ALLOC_CONF", "")
     if "backend" not in setting:
@@ -58,6 +58,7 @@ def call_driver(function: str, *arguments: Any) -> None:
 def share_tensors_by_ipc(torch: Any) -> None:
     """PyTorch does that only for its own cache. The receiver's mapping keeps the memory alive."""
     import ctypes
+    import functools
 
     class Handle(ctypes.Structure):
         _fields_ = [("words", ctypes.c_uint64 * IPC_HANDLE_WORDS)]
@@ -67,7 +68,7 @@ def share_tensors_by_ipc(torch: Any) -> None:
             address = ctypes.c_void_p()
             opened = Handle.from_buffer_copy(handle)
             call_driver("cuIpcOpenMemHandle_v2", ctypes.byref(address), opened, 1)
-            self.close = lambda: call_driver("cuIpcCloseMemHandle", address)
+            self.close = functools.partial(call_driver, "cuIpcCloseMemHandle", address)
             self.__cuda_array_interface__ = {
                 "shape": (size,),
                 "typestr": "|u1",
@@ -113,7 +114,7 @@ def adjust_pytorch(torch: Any) -> None:
 
 
 def adjust_inductor(trees: Any) -> None:
-    """The graphs of reduce-overhead need that cache, so the same kernels are launched one by one."""
+    """The graphs of reduce-overhead need that cache, so their kernels are launched one by one."""
     if has_no_cache(sys.modules["torch"]):
         trees.cudagraphify_impl = lambda model, *_, **__: model
 

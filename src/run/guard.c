@@ -24,7 +24,8 @@ static int64_t parse_size(const char *text) {
     for (const char *at = unit && *unit ? strchr(units, g_ascii_toupper(*unit)) + 1 : units;
          at > units; at--)
         bytes *= 1024;
-    return (int64_t)MIN(bytes, (double)LAYOUT_UNBOUNDED);
+    const int64_t most = LAYOUT_UNBOUNDED;
+    return bytes < (double)most ? (int64_t)bytes : most;
 }
 
 bool guard_check_options(struct guard_options *options) {

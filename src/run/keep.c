@@ -109,8 +109,9 @@ bool keep_process(const char *path, const process_evidence *evidence, const repo
 
     g_autofree char *record_path = process_file_name(path, RECORD_SUFFIX);
     g_autofree char *dump_path = process_file_name(path, DUMP_SUFFIX);
-    return empty || ((!evidence->record || record_keep(evidence->record, record_path, error)) &&
-                     (!evidence->dump_path || copy_dump(evidence, dump_path, error)));
+    return empty || !evidence ||
+           ((!evidence->record || record_keep(evidence->record, record_path, error)) &&
+            (!evidence->dump_path || copy_dump(evidence, dump_path, error)));
 }
 
 /* The report is what tells a later run that these files are old. */

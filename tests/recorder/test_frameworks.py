@@ -87,7 +87,8 @@ def test_a_parameter_that_cublas_refuses(findings):
 def test_a_parameter_that_the_real_cublas_refuses(cure, build, cuda_13, need, tmp_path):
     """It checks its parameters before it needs a GPU, given a handle that is not all zeros."""
     library = need(next(cuda_13.glob("lib/libcublas.so.13*"), None), "cuBLAS")
-    source = """int cuInit(unsigned), cublasSgemm_v2(), handle[1 << 14] = {[0 ... (1 << 14) - 1] = 1};
+    source = """int cuInit(unsigned), cublasSgemm_v2();
+        int handle[1 << 14] = {[0 ... (1 << 14) - 1] = 1};
     int main(void) { void *p = handle; cuInit(0);
         return cublasSgemm_v2(p, 1, 0, 64, 128, 256, p, p, 64, p, 256, p, p, 64) != 7; }"""
     (tmp_path / "sgemm.c").write_text(source)

@@ -47,7 +47,11 @@ def test_the_variables_of_driver_525_do_not_outlast_its_start(watch, users):
     ],
 )
 def test_newer_drivers_get_the_flags_that_they_know(watch, version, hang, flags):
-    env = old(version) | {"STAND_IN_SHOWS_FLAGS": "1"} | ({"CURE_WATCH_PROGRESS": "1"} if hang else {})
+    env = (
+        old(version)
+        | {"STAND_IN_SHOWS_FLAGS": "1"}
+        | ({"CURE_WATCH_PROGRESS": "1"} if hang else {})
+    )
     done = watch.run("recorder-scenes", "allocate", env=env, dumps=True)
     assert int(done.stdout.split()[0], 16) == flags
 

@@ -86,12 +86,16 @@ def test_a_stuck_process_that_is_ended_gets_a_report(cure, start, tmp_path, numb
         assert job.end(number) == -number
         assert job.output().startswith("error: kernel `hang` has not ended")
     (record,) = (tmp_path / "kept").glob("*.record")
-    assert [(f["kind"], f["kernel"]) for f in cure.findings("explain", record)] == [("hang", "hang")]
+    assert [(f["kind"], f["kernel"]) for f in cure.findings("explain", record)] == [
+        ("hang", "hang")
+    ]
 
 
 def test_a_stuck_process_that_outlives_the_signal_gets_one_too(cure, build):
     script = 'trap "" INT; exec "$0" 1 launch:hang wait'
-    with Job([*cure.command, "run", "--", "sh", "-c", script, build / "tests/bin/rank-steps"]) as job:
+    with Job(
+        [*cure.command, "run", "--", "sh", "-c", script, build / "tests/bin/rank-steps"]
+    ) as job:
         blocked_for(cure, job, 0)
         job.signal(signal.SIGINT)
         job.wait_for("error: kernel `hang` has not ended")
@@ -142,7 +146,11 @@ def test_a_busy_record_is_read_without_wrong_arguments(cure, build, tmp_path):
     watch = Watch(build, tmp_path / "records")
     command, env = watch.command("recorder-scenes", "many", 2**31 - 1, "never waits")
     with Job(command, env):
-        wait_until(lambda: watch.paths() and not watch.tool("keep", *watch.paths(), tmp_path / "k").returncode)
+        wait_until(
+            lambda: (
+                watch.paths() and not watch.tool("keep", *watch.paths(), tmp_path / "k").returncode
+            )
+        )
         launches = [launch for _ in range(5) for launch in watch.read()["launches"]]
     known = [(values(launch)[1], launch["number"]) for launch in launches]
     assert [pair for pair in known if pair[0] not in (None, pair[1])] == []

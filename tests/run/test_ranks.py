@@ -61,7 +61,9 @@ def test_a_size_that_differs_on_one_rank(interrupted, each):
         "the collectives do not match: all-reduce of 1 float on rank 1, "
         "but all-reduce of 10,560 floats on ranks 0, 2"
     )
-    assert finding["evidence"][1].startswith("ranks 0, 2: collective 2, all-reduce of 10,560 floats")
+    assert finding["evidence"][1].startswith(
+        "ranks 0, 2: collective 2, all-reduce of 10,560 floats"
+    )
     assert line("reduces") in finding["evidence"][1]
 
 

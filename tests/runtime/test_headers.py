@@ -134,7 +134,10 @@ def test_layouts_of_the_runtime(major, theirs):
     types = structures(ours) - {"struct textureReference"}
     later = (types & structures(theirs(RUNTIME, "newest"))) - structures(theirs(RUNTIME))
     assert len(types) > 60 and len(later) == 6
-    for nvidia, names in (theirs(RUNTIME, major), types - later), (theirs(RUNTIME, "newest"), later):
+    for nvidia, names in (
+        (theirs(RUNTIME, major), types - later),
+        (theirs(RUNTIME, "newest"), later),
+    ):
         assert ours.layouts(sorted(names)) == nvidia.layouts(sorted(names))
 
 
@@ -142,14 +145,16 @@ def test_where_a_node_names_its_context(theirs):
     """Our header reserves these bytes, so the runtime has a table of them."""
     table = (ROOT / "src/runtime/node_any.c").read_text()
     rows = re.findall(r"^    \[\w+\] = \{(\d), (\d)", table, re.M)
-    members = "kernel memcpy memset host eventRecord extSemSignal extSemWait conditional memcpyBatch"
+    members = (
+        "kernel memcpy memset host eventRecord extSemSignal extSemWait conditional memcpyBatch"
+    )
     headers = theirs(RUNTIME + DRIVER, "newest")
     source = ""
     for member, (runtime, driver) in zip(members.split(), rows, strict=True):
         field = "copyCtx" if member == "memcpy" else "ctx"
         source += f"""
-            _Static_assert(offsetof(struct cudaGraphNodeParams, {member}.ctx) == 16 + 8 * {runtime});
-            _Static_assert(offsetof(CUgraphNodeParams, {member}.{field}) == 16 + 8 * {driver});"""
+        _Static_assert(offsetof(struct cudaGraphNodeParams, {member}.ctx) == 16 + 8 * {runtime});
+        _Static_assert(offsetof(CUgraphNodeParams, {member}.{field}) == 16 + 8 * {driver});"""
     assert headers.clang(source, "-fsyntax-only") == ""
 
 
@@ -240,13 +245,17 @@ def test_every_way_to_give_the_gpu_work_is_watched(theirs):
     declared = set(re.findall(r"CUresult (cu\w+)\(", theirs(DRIVER, "newest").text()))
     table = (ROOT / "src/driver/functions.def").read_text()
     rows = {a + b for a, b in re.findall(r"^DRIVER_FUNCTION\((\w+), (\w*),", table, re.M)}
-    watched = set(re.findall(r"\[ID_(\w+)\]", (ROOT / "src/recorder/entry/observers.c").read_text()))
+    watched = set(
+        re.findall(r"\[ID_(\w+)\]", (ROOT / "src/recorder/entry/observers.c").read_text())
+    )
     families = {name.split("_")[0] for name in watched}
     assert {name for name in declared if name.split("_")[0] in families} - watched == set()
 
     work = "cu(Launch|Memcpy|StreamBegin|(Green)?Ctx(Create|Destroy|Synchronize))"
     left_alone = "Memcpy(.*AtoA|.toA|Ato)|LaunchGrid|Launch$|MultiDevice|ToCig"  # arrays, obsolete
-    assert {n for n in declared - rows if re.match(work, n) and not re.search(left_alone, n)} == set()
+    assert {
+        n for n in declared - rows if re.match(work, n) and not re.search(left_alone, n)
+    } == set()
 
 
 def test_math_constants_bit_for_bit(theirs, tmp_path):

@@ -86,7 +86,8 @@ static struct rank_rows list_ranks(const job_ranks *ranks, const struct stall *s
             continue;
         const struct rank_member *member = rank_group_member(stall->group, rank);
         bool has_faulted = member && member->process->has_faulted && stall->kind == STALL_FAILED;
-        const struct rank_step *step = has_faulted ? NULL : stall_counterpart(member, stall->step);
+        const struct rank_step *step =
+            member && !has_faulted ? stall_counterpart(member, stall->step) : NULL;
         const struct rank_process *process =
             step || has_faulted ? member->process
                                 : stall_absentee(ranks, stall->group, stall->step, rank);

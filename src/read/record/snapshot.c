@@ -91,9 +91,9 @@ static bool drop_changed(struct layout *copy, int file, enum table table) {
 static void drop_overwritten(struct layout *copy, int file, unsigned wanted) {
     g_autofree struct layout_header *later = g_new0(struct layout_header, 1);
     struct layout_header *header = &copy->header;
+    size_t tables = offsetof(struct layout_header, threads);
     if (pread(file, later, sizeof *later, 0) != sizeof *later ||
-        memcmp(&later->threads, &header->threads,
-               sizeof *header - offsetof(struct layout_header, threads)) == 0)
+        memcmp((char *)later + tables, (char *)header + tables, sizeof *header - tables) == 0)
         return;
     /* These counts say which bytes of the rings are gone. */
     header->arguments.count = later->arguments.count;

@@ -17,7 +17,7 @@ bool kernel_of_call(const struct call *call, CUDA_KERNEL_NODE_PARAMS *launch);
 
 /* The first returns how many bytes of a kernel's arguments are kept. The second copies at most that
  * many, as the kernel sees them, and returns how many. */
-size_t kernel_arguments_size(layout_text kernel);
+size_t kernel_arguments_size(layout_text text);
 size_t kernel_copy_arguments(void *out, layout_text kernel, const CUDA_KERNEL_NODE_PARAMS *launch);
 
 /* Fills in the kernel and sizes of an entry, and copies its arguments to a ring. Needs the lock. */
