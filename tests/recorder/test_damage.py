@@ -51,6 +51,7 @@ def test_a_record_that_is_cut_short_or_from_the_future(watch, tmp_path):
         (watch.paths()[0].read_bytes()[:100_000], "cut short"),
         (json.dumps(record).encode()[:500], "cut short"),
         (json.dumps({**record, "cure_record": 2}).encode(), "a later cure"),
+        (json.dumps({**record, "cure_record": "1"}).encode(), "a whole number"),
         (b"", "not a record"),
     ]:
         (tmp_path / "bad").write_bytes(contents)

@@ -96,7 +96,10 @@ static bool read_graphs(record *self, struct shape_reader *reader, const json_t 
 }
 
 static bool read_root(record *self, const json_t *root, GError **error) {
-    if (json_integer_value(json_object_get(root, MARK)) != VERSION)
+    json_int_t version = json_integer_value(json_object_get(root, MARK));
+    if (version < VERSION)
+        return store_refuse(error, "the record is damaged: `" MARK "` must be a whole number");
+    if (version > VERSION)
         return store_refuse(error, "the record was kept by a later cure");
     g_autoptr(GArray) frames = ARRAY_OF(struct record_frame);
     struct shape_reader reader = {self->memory};
