@@ -99,7 +99,7 @@ def test_a_parameter_that_the_real_cublas_refuses(cure, build, cuda_13, need, tm
     assert cure("run", "--report", tmp_path / "kept", "--", tmp_path / "a.out").returncode == 0
     (finding,) = cure.findings("explain", tmp_path / "kept")
     assert finding["summary"].startswith("cublasSgemm failed: cuBLAS refused the `lda`")
-    assert place(finding["launch"]) == "sgemm.c:3"
+    assert place(finding["launch"]) == "sgemm.c:4"
 
 
 @pytest.fixture

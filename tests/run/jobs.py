@@ -45,7 +45,7 @@ class Job:
     def __init__(self, command, env=None):
         self.log = tempfile.NamedTemporaryFile("a", dir="/tmp")
         self.process = subprocess.Popen(
-            list(map(str, command)),
+            ["env", "--default-signal=INT", *map(str, command)],  # a background job ignores it
             stdin=subprocess.DEVNULL,
             stdout=self.log,
             stderr=self.log,

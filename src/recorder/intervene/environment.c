@@ -8,7 +8,7 @@
 enum { MOST_CHANGES = 8 };
 
 /* A child that is forked meanwhile inherits these, and so can restore its own environment. */
-static struct change {
+static struct changed_variable {
     char *ours, *theirs; /* entries; the second is NULL if the variable was not set */
 } changes[MOST_CHANGES];
 static int change_count;
@@ -33,7 +33,7 @@ static bool append(char *entry) {
 }
 
 bool environment_set(const char *name, const char *value) {
-    struct change change = {.theirs = getenv(name)};
+    struct changed_variable change = {.theirs = getenv(name)};
     if (change_count == MOST_CHANGES || asprintf(&change.ours, "%s=%s", name, value) < 0)
         return false;
     if (change.theirs) {
@@ -49,7 +49,7 @@ bool environment_set(const char *name, const char *value) {
 
 void environment_restore(void) {
     while (change_count > 0 && environ) {
-        const struct change *change = &changes[--change_count];
+        const struct changed_variable *change = &changes[--change_count];
         char **place = place_of(change->ours);
         if (*place && change->theirs)
             *place = change->theirs;

@@ -17,7 +17,7 @@ struct wrapper {
 };
 
 /* A kernel's section is a list of these. In one format, `size` bytes follow. */
-struct attribute {
+struct info_attribute {
     uint8_t format, kind;
     uint16_t size;
 };
@@ -45,7 +45,7 @@ static bool copy_out(void *out, size_t size, struct bytes bytes, uint64_t offset
 /* Returns how many parameters there are before the first that is not described. */
 static uint32_t read_parameters(struct bytes info, struct layout_parameter *parameters) {
     memset(parameters, 0, LAYOUT_MAX_PARAMETERS * sizeof *parameters);
-    struct attribute attribute;
+    struct info_attribute attribute;
     for (size_t at = 0; copy_out(&attribute, sizeof attribute, info, at);) {
         at += sizeof attribute;
         if (attribute.format != FORMAT_SIZED)
