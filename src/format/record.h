@@ -158,6 +158,7 @@ struct layout_stream {
     layout_epoch launched, completed;
     layout_epoch marked, reached; /* see recorder/intervene/progress.h */
     layout_epoch drained;         /* when it last seemed idle, which only a hang may go by */
+    uint64_t last_launch;         /* its number */
     layout_epoch lost;            /* of its last launch that has left the ring */
 };
 
@@ -309,13 +310,15 @@ struct layout_mapping {
     X(failures, struct layout_failure, 1 << 9)                                                     \
     X(launches, struct layout_launch, 1 << 14)                                                     \
     X(arguments, uint8_t, 1 << 22)                                                                 \
+    X(overdue, struct layout_launch, 1 << 10) /* unfinished as they left `launches` */             \
+    X(overdue_arguments, uint8_t, 1 << 18)                                                         \
     X(nodes, struct layout_node, 1 << 16)                                                          \
     X(node_arguments, uint8_t, 1 << 22)                                                            \
     X(allocations, struct layout_allocation, 1 << 16)                                              \
     X(damages, struct layout_damage, 1 << 6)                                                       \
     X(tensors, struct layout_tensor, 1 << 17)                                                      \
     X(sources, char, 1 << 23) /* of NVRTC and notebooks: name, 0, text, 0 */                       \
-    X(frames, struct layout_frame, 3 << 17)                                                        \
+    X(frames, struct layout_frame, 360000)                                                         \
     X(text, char, 1 << 22)
 
 struct layout_table {
@@ -401,13 +404,18 @@ LAYOUT_FINDER(layout_find_node, struct layout_node, nodes, launch.number)
 /* Returns the bytes of a launch's arguments, or NULL if the ring has since taken their place. */
 static inline const uint8_t *layout_arguments(const struct layout *file,
                                               const struct layout_launch *entry, bool in_graph) {
-    const struct layout_table *table =
-        in_graph ? &file->header.node_arguments : &file->header.arguments;
+    bool is_overdue = (uintptr_t)entry - (uintptr_t)file->overdue < sizeof file->overdue;
+    const struct layout_table *table = in_graph     ? &file->header.node_arguments
+                                       : is_overdue ? &file->header.overdue_arguments
+                                                    : &file->header.arguments;
     size_t offset = layout_slot(table, entry->arguments);
     if (table->count - entry->arguments > table->capacity ||
         offset + entry->argument_bytes > table->capacity)
         return NULL;
-    return (in_graph ? file->node_arguments : file->arguments) + offset;
+    return (in_graph     ? file->node_arguments
+            : is_overdue ? file->overdue_arguments
+                         : file->arguments) +
+           offset;
 }
 
 /* Tells whether work that was given to a stream in that epoch is known to be complete. */

@@ -125,10 +125,12 @@ def take_dump(cure, folder, name):
     options = ["--report", folder / name, *(["--hang", "2"] if name.startswith("barrier") else [])]
     command = [*cure, "run", *options, "--", program, kernel]
     for _ in range(ATTEMPTS):
-        printed = subprocess.run(command, capture_output=True, timeout=120).stdout
+        done = subprocess.run(command, capture_output=True, timeout=120)
         if any((folder / name).glob("*.core")):
             break
-    (folder / f"{name}.txt").write_bytes(printed)
+    else:
+        raise RuntimeError(f"{name} left no dump:\n{done.stderr.decode(errors='replace')}")
+    (folder / f"{name}.txt").write_bytes(done.stdout)
     for suffix in (".core", ".record"):
         (path,) = (folder / name).glob(f"*{suffix}")
         path.rename(folder / f"{name}{suffix}")

@@ -397,6 +397,18 @@ SCENE(from_image) {
     cuModuleUnload(module);
 }
 
+/* One stream gets `number` launches and stops, while another fills the ring twice over. */
+SCENE(left_behind) {
+    CUstream stopped = (CUstream)0x100, busy = (CUstream)0x200;
+    for (int i = 0; i < abs(number); i++)
+        LAUNCH(fill, stopped, i); /* left behind */
+    for (int i = 0; i < 40000; i++)
+        LAUNCH(fill, busy, -1);
+    cuStreamSynchronize(busy);
+    if (number < 0)
+        cuStreamSynchronize(stopped);
+}
+
 SCENE(shows_environment) {
     for (char **entry = environ; *entry; entry++)
         puts(*entry);
@@ -429,14 +441,17 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {ROW(basic),       ROW(forms),       ROW(reload),     ROW(completion),
-                  ROW(allocations), ROW(churn),       ROW(failures),   ROW(graphs),
-                  ROW(fault),       ROW(assertion),   ROW(asked_dump), ROW(hang),
-                  ROW(sleeps),      ROW(killed),      ROW(many),       ROW(threads),
-                  ROW(forks),       ROW(execs),       ROW(coroutine),  ROW(plugins),
-                  ROW(allocate),    ROW(never_waits), ROW(compiles),   ROW(never_asks),
-                  ROW(profiled),    ROW(pointers),    ROW(runs_out),   ROW(falls_back),
-                  ROW(loader_busy), ROW(leaves),      ROW(from_image), ROW(shows_environment),
+    } scenes[] = {ROW(basic),       ROW(forms),       ROW(reload),
+                  ROW(completion),  ROW(allocations), ROW(churn),
+                  ROW(failures),    ROW(graphs),      ROW(fault),
+                  ROW(assertion),   ROW(asked_dump),  ROW(hang),
+                  ROW(sleeps),      ROW(killed),      ROW(many),
+                  ROW(threads),     ROW(forks),       ROW(execs),
+                  ROW(coroutine),   ROW(plugins),     ROW(allocate),
+                  ROW(never_waits), ROW(compiles),    ROW(never_asks),
+                  ROW(profiled),    ROW(pointers),    ROW(runs_out),
+                  ROW(falls_back),  ROW(loader_busy), ROW(leaves),
+                  ROW(left_behind), ROW(from_image),  ROW(shows_environment),
                   ROW(green_part),  ROW(green_whole)};
     command = argv;
     number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;

@@ -4,6 +4,7 @@
  * STAND_IN_SHORT_DUMP  the dump is cut short
  * STAND_IN_HIDES       no error follows the dump
  * STAND_IN_ERROR_FIRST the error comes at once, and the driver's thread tries to dump all the same
+ * STAND_IN_SLOW_END    the driver's thread stays in its debugger for seconds after the error
  * STAND_IN_LATE        the dump starts seconds late, as it does behind another process's */
 #include "stand_in_fault.h"
 
@@ -164,7 +165,7 @@ static bool dump(unsigned exception) {
     usleep(STEP_US);
     if (exception && !getenv("STAND_IN_HIDES"))
         fail(CUDA_ERROR_LAUNCH_FAILED);
-    usleep(STEP_US);
+    usleep(getenv("STAND_IN_SLOW_END") ? LATE_US : STEP_US);
     working = asked = false;
     return works || !has_debugger;
 }

@@ -193,6 +193,11 @@ def test_a_fault_that_the_driver_goes_on_hiding_is_returned(watch):
     assert (done.returncode, done.stdout[:4]) == (0, "700\n")
 
 
+def test_an_exit_waits_until_the_driver_has_left_its_debugger(watch):
+    done = watch.run("recorder-scenes", "fault", dumps=True, env={"STAND_IN_SLOW_END": "1"})
+    assert (done.returncode, done.stdout[:4]) == (0, "700\n")
+
+
 def test_a_process_that_is_not_watched_is_not_dumped(watch):
     done = watch.run("recorder-scenes", "fault", dumps=True, env={"LD_PRELOAD": ""})
     assert (done.returncode, done.stdout[:4], list(watch.folder.iterdir())) == (0, "700\n", [])

@@ -208,3 +208,17 @@ def test_a_kept_record_is_kept_again_unchanged(watch, tmp_path):
     copy = tmp_path / "copy.record"
     copy.write_text(json.dumps(record, indent=2))
     assert watch.read(copy) == record
+
+
+@pytest.mark.parametrize(
+    ("launched", "kept", "lost"),
+    [(100, range(100), False), (1100, range(76, 1100), True), (-100, [], False)],
+    ids=["few", "too many", "finished"],
+)
+def test_a_busy_stream_does_not_push_out_one_that_has_stopped(watch, launched, kept, lost):
+    record = watch.record("recorder-scenes", "left_behind", launched)
+    unfinished = [launch for launch in record["launches"] if not launch.get("complete")]
+    assert [values(launch)[1] for launch in unfinished] == list(kept)
+    assert record.get("launches_lost", False) == lost
+    for launch in unfinished[:1]:
+        assert record.lines(launch, "scenes.c")[0] == line_of(HERE / "scenes.c", "left behind")

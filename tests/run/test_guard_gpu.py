@@ -101,7 +101,8 @@ def test_a_program_that_fills_the_gpu(watch, compiled):
     "case",
     [
         *("torchvision_models", "timm_models", "transformers_models", "cupy_arrays", "jax_arrays"),
-        *("libraries", "streams", "graphs", "reduce_overhead", "out_of_memory", "shared", "tma"),
+        *("libraries", "streams", "graphs", "reduce_overhead", "shared", "tma"),
+        pytest.param("out_of_memory", marks=pytest.mark.alone),
     ],
 )
 def test_correct_python(unchanged, python, case):

@@ -43,6 +43,10 @@ def as_alone(watch):
 
     def run(*command):
         expected, outcome = alone(*command), watch(*command)
+        # Beside another test's dump, a program alone can miss its own fault.
+        if "cudaSuccess" in expected.stdout and expected.stdout != outcome.stdout:
+            alone.cache_clear()
+            expected = alone(*command)
         assert (outcome.status, outcome.stdout) == (expected.returncode, expected.stdout)
         return outcome.findings
 

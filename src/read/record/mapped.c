@@ -69,7 +69,22 @@ struct record_launch mapped_launch(record *self, const struct layout_launch *raw
     return launch;
 }
 
+static void read_overdue(record *self, struct layout *file) {
+    const struct layout_table *table = &file->header.overdue;
+    for (uint32_t age = layout_used(table); age > 0; age--) {
+        const struct layout_launch *entry = &file->overdue[layout_slot(table, table->count - age)];
+        self->launches_lost |= entry->number == 0; /* it was overwritten as the file was read */
+        if (entry->number && (entry->work == WORK_KERNEL || entry->work == WORK_GRAPH) &&
+            !layout_find_launch(file, entry->number) &&
+            !layout_complete(file, entry->context, entry->stream, entry->returned)) {
+            struct record_launch launch = mapped_launch(self, entry, false);
+            g_array_append_val(self->launches, launch);
+        }
+    }
+}
+
 static void read_launches(record *self, struct layout *file) {
+    read_overdue(self, file);
     uint64_t count = file->header.launches.count;
     for (uint32_t age = layout_used(&file->header.launches); age-- > 0;) {
         const struct layout_launch *entry = layout_find_launch(file, count - age);

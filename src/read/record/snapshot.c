@@ -97,10 +97,12 @@ static void drop_overwritten(struct layout *copy, int file, unsigned wanted) {
         return;
     /* These counts say which bytes of the rings are gone. */
     header->arguments.count = later->arguments.count;
+    header->overdue_arguments.count = later->overdue_arguments.count;
     header->node_arguments.count = later->node_arguments.count;
     for (uint32_t i = 0; i < layout_used(&header->launches); i++)
         if (copy->launches[i].number + header->launches.capacity <= later->launches.count + 1)
             copy->launches[i].number = 0;
+    drop_changed(copy, file, TABLE_overdue);
     drop_changed(copy, file, TABLE_collectives);
     if ((wanted >> TABLE_allocations & 1) && drop_changed(copy, file, TABLE_allocations))
         header->omissions |= 1U << OMITTED_ALLOCATIONS;
@@ -109,7 +111,8 @@ static void drop_overwritten(struct layout *copy, int file, unsigned wanted) {
 }
 
 struct layout *snapshot_take(int file, bool is_brief, GError **error) {
-    const unsigned not_brief = 1 << TABLE_arguments | 1 << TABLE_nodes | 1 << TABLE_node_arguments |
+    const unsigned not_brief = 1 << TABLE_arguments | 1 << TABLE_overdue_arguments |
+                               1 << TABLE_nodes | 1 << TABLE_node_arguments |
                                1 << TABLE_allocations | 1 << TABLE_tensors | 1 << TABLE_mappings;
     unsigned wanted = is_brief ? ~not_brief : UINT_MAX;
     struct layout *copy = take(file, wanted, error);

@@ -36,6 +36,7 @@ enum {
     POLL_US = 500,
     LONGEST_CALL_US = 200 * 1000, /* a launch that takes longer waits for the GPU */
     ERROR_POLL_US = 1000 * 1000,
+    LONGEST_EXIT_US = 10 * 1000 * 1000,
     LATEST_DUMP_US = 1000 * 1000, /* after an error, of which some kinds are never dumped */
 };
 
@@ -231,4 +232,7 @@ void fault_settle_for_exit(void) {
     fault_settle();
     evidence.exiting = true;
     fault_await_dump();
+    /* The program may have its error while the driver's thread is still in the debugger. */
+    for (int waited = 0; evidence.driver_works && waited < LONGEST_EXIT_US; waited += POLL_US)
+        usleep(POLL_US);
 }

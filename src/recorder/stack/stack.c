@@ -262,19 +262,24 @@ static bool holds_start(const struct mapping *mapping, void *data) {
     return holds;
 }
 
-uint32_t stack_describe_asleep(struct registers at, struct layout_frame *frames, uint32_t most) {
+uint32_t stack_describe_asleep(struct registers at, bool (*sleeps_at)(struct registers at),
+                               struct layout_frame *frames, uint32_t most) {
+    const struct registers start = at;
     struct mapping stack = {.start = at.sp};
     maps_search(holds_start, &stack);
     if (stack.end < at.sp + sizeof at.sp)
         return 0;
     const struct bounds bounds = {at.sp, stack.end - sizeof at.sp - at.sp};
     uint32_t count = 0;
-    recorder_lock();
     do {
+        /* A thread that has woken leaves any number on its stack, and to follow one can crash. */
+        if (!sleeps_at(start))
+            return 0;
         frames[count] = (struct layout_frame){.key = at.pc};
+        recorder_lock();
         describe_native(&frames[count++]);
+        recorder_unlock();
     } while (count < most && leave(&frames[count - 1].native.rule, bounds, &at) && at.pc);
-    recorder_unlock();
     return count;
 }
 

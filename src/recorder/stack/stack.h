@@ -34,8 +34,9 @@ struct layout_stack stack_capture_brief(const struct registers *from);
 uint32_t stack_caller(const struct registers *from);
 
 /* Describes the native frames of the main thread, which was asleep with these registers, for
- * another thread. Returns how many. If it has woken meanwhile they may be wrong. */
-uint32_t stack_describe_asleep(struct registers at, struct layout_frame *frames, uint32_t most);
+ * another thread. Returns how many, or 0 once `sleeps_at` says that it has woken. */
+uint32_t stack_describe_asleep(struct registers at, bool (*sleeps_at)(struct registers at),
+                               struct layout_frame *frames, uint32_t most);
 
 /* Tells whether Python code has called what the thread now runs. */
 bool stack_has_python(void);

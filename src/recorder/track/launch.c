@@ -1,5 +1,7 @@
 #include "recorder/track/launch.h"
 
+#include <string.h>
+
 #include "recorder/core/store.h"
 #include "recorder/track/autograd.h"
 #include "recorder/track/graph.h"
@@ -17,13 +19,64 @@ enum { PAUSE_US = 50 * 1000 };
 
 static _Thread_local int64_t last_launch;
 
+static void lose(const struct layout_launch *entry) {
+    struct layout_stream *stream = layout_find_stream(recorder.file, entry->stream);
+    if (stream && entry->returned > stream->lost)
+        stream->lost = entry->returned;
+}
+
+__attribute__((cold)) static void keep_as_overdue(const struct layout_launch *entry) {
+    struct layout *file = recorder.file;
+    struct layout_launch copy = *entry, *kept = STORE_NEXT(overdue);
+    lose(kept);
+    kept->number = copy.number = 0;
+    if (entry->work == WORK_KERNEL) {
+        const uint8_t *from = layout_arguments(file, entry, false);
+        uint8_t *to =
+            from && entry->argument_bytes
+                ? store_take_bytes(&file->header.overdue_arguments, file->overdue_arguments,
+                                   entry->argument_bytes, &copy.arguments)
+                : NULL;
+        if (to)
+            memcpy(to, from, entry->argument_bytes);
+        else
+            copy.argument_bytes = 0;
+    }
+    *kept = copy;
+    atomic_signal_fence(memory_order_seq_cst);
+    kept->number = entry->number;
+    STORE_COMMIT(overdue);
+}
+
+/* Busy streams must not push out the launches of one that has stopped, which are the likeliest to
+ * have gone wrong. Those of a stream that keeps moving have long since run. */
+static void evict(const struct layout_launch *entry) {
+    const struct layout_table *ring = &recorder.file->header.launches;
+    const struct layout_stream *stream = layout_find_stream(recorder.file, entry->stream);
+    if (stream && stream->last_launch + ring->capacity / 2 < ring->count &&
+        entry->work != WORK_REFUSED &&
+        !layout_complete(recorder.file, entry->context, entry->stream, entry->returned))
+        keep_as_overdue(entry);
+    else
+        lose(entry);
+}
+
+/* A thread can be held up inside its launch while others fill the ring. */
+static struct layout_launch *find_entry(uint64_t number) {
+    struct layout_launch *entry = layout_find_launch(recorder.file, number);
+    for (uint32_t i = 0; !entry && number && i < layout_used(&recorder.file->header.overdue); i++)
+        if (recorder.file->overdue[i].number == number)
+            entry = &recorder.file->overdue[i];
+    return entry;
+}
+
 /* Returns the next entry, filled in but for its work and number. */
 static struct layout_launch *open_entry(const struct call *call, CUstream handle,
-                                        const struct layout_stream *stream) {
+                                        struct layout_stream *stream) {
     struct layout_launch *entry = STORE_NEXT(launches);
-    struct layout_stream *overwritten = layout_find_stream(recorder.file, entry->stream);
-    if (overwritten && entry->returned > overwritten->lost)
-        overwritten->lost = entry->returned;
+    evict(entry);
+    if (stream)
+        stream->last_launch = recorder.file->header.launches.count + 1;
 
     entry->number = 0;
     atomic_signal_fence(memory_order_seq_cst);
@@ -72,7 +125,7 @@ static void add(struct call *call, const CUDA_KERNEL_NODE_PARAMS *launch) {
 
     recorder_lock();
     call->kernel = launch ? kernel_known(launch->func) : 0;
-    const struct layout_stream *stream = stream_known(key);
+    struct layout_stream *stream = stream_known(key);
     if ((launch && !call->kernel) || !stream) {
         recorder_unlock();
         call->kernel = launch ? kernel_find(launch->func) : 0;
@@ -122,7 +175,7 @@ HOT void launch_accepted(struct call *call) {
         return;
     }
     recorder_lock();
-    struct layout_launch *entry = layout_find_launch(recorder.file, call->number);
+    struct layout_launch *entry = find_entry(call->number);
     if (entry) {
         struct layout_stream *stream = layout_find_stream(recorder.file, entry->stream);
         struct layout_context *context = layout_find_context(recorder.file, entry->context);
@@ -147,7 +200,7 @@ void launch_refused(struct call *call) {
         return;
     }
     recorder_lock();
-    struct layout_launch *entry = layout_find_launch(recorder.file, call->number);
+    struct layout_launch *entry = find_entry(call->number);
     if (entry && entry->work == WORK_KERNEL) { /* it may have been refused before it was counted */
         grids.ordinal--;
         widen(1);

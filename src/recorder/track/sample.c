@@ -31,11 +31,17 @@ static bool find_sleep(struct registers *at) {
     return stack != NULL;
 }
 
+static bool sleeps_at(struct registers at) {
+    struct registers now;
+    return find_sleep(&now) && now.pc == at.pc && now.sp == at.sp;
+}
+
 static uint32_t look(struct layout_frame *frames) {
     struct registers at;
     uint32_t count = python_describe_main_thread(frames, LAYOUT_MAX_SAMPLED);
-    return count > 0 || !find_sleep(&at) ? count
-                                         : stack_describe_asleep(at, frames, LAYOUT_MAX_SAMPLED);
+    return count > 0 || !find_sleep(&at)
+               ? count
+               : stack_describe_asleep(at, sleeps_at, frames, LAYOUT_MAX_SAMPLED);
 }
 
 static void publish(const struct layout_frame *frames, uint32_t count) {
