@@ -318,7 +318,7 @@ struct layout_mapping {
     X(damages, struct layout_damage, 1 << 6)                                                       \
     X(tensors, struct layout_tensor, 1 << 17)                                                      \
     X(sources, char, 1 << 23) /* of NVRTC and notebooks: name, 0, text, 0 */                       \
-    X(frames, struct layout_frame, 360000)                                                         \
+    X(frames, struct layout_frame, 22 << 14)                                                       \
     X(text, char, 1 << 22)
 
 struct layout_table {

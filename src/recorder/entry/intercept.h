@@ -16,7 +16,9 @@
 #include "recorder/track/stream.h"
 #include "recorder/track/trace.h"
 
+#ifndef INTERCEPT
 #define INTERCEPT __attribute__((always_inline)) static inline
+#endif
 #define SELDOM(condition) __builtin_expect(!!(condition), false)
 
 INTERCEPT void announce(const struct call *call) {
