@@ -113,7 +113,7 @@ def show(title: str, workers: list[Worker]) -> None:
 
 def measure(workers: list[Worker], workloads: Iterable[tuple[str, int, int, int]]) -> None:
     for workload, warm_up, steps, rounds in workloads:
-        # A long run pays only once for the pages of the record, so they are touched beforehand.
+        # A long run pays only once for the record's pages and the guard's, so that is done first.
         ask_all([w for w in workers if w.way not in SLOW_WAYS], f"{workload} {warm_up}")
         ask_all(workers, f"{workload} 1")
         take_turns(workers, workload, steps, rounds)
@@ -157,7 +157,7 @@ def main() -> None:
             workers = start(prefixes, [sys.executable, str(HERE / "workloads.py")], options.copies)
             measure(
                 workers,
-                [("small_ops", 4000, 50, options.rounds), ("training", 20, 5, options.rounds // 4)],
+                [("small_ops", 4000, 50, options.rounds), ("training", 60, 5, options.rounds // 4)],
             )
             share = workers[0].ask("host_share 2")
             print(f"the host needs {share:.2f} of the time of training, {workers[0].way}")

@@ -1,6 +1,6 @@
 /* A program launches from the same few stacks again and again. They lie in a tree, each of whose
  * frames holds the rule for reaching the next, so one walk both unwinds a stack and names it. A
- * walk that meets nothing new takes no lock and writes nothing. */
+ * walk that meets nothing new takes no lock. */
 #include "recorder/stack/stack.h"
 
 #include <string.h>
@@ -14,13 +14,18 @@
 #include "recorder/stack/module.h"
 #include "recorder/stack/python.h"
 
-enum { INDEX_SIZE = 1 << 19, BRIEF_FRAMES = LAYOUT_CAPACITY(frames) / 3 * 2 };
+enum {
+    INDEX_SIZE = 1 << 19,
+    RECENT_SIZE = 1 << 12,
+    BRIEF_FRAMES = LAYOUT_CAPACITY(frames) / 3 * 2
+};
 
 _Static_assert(LAYOUT_CAPACITY(frames) < INDEX_SIZE, "the index always has an empty slot");
 
 PER_PROCESS static struct {
     _Atomic uint32_t *index;
     _Atomic uint32_t native_root, python_root;
+    _Atomic uint32_t recent[RECENT_SIZE]; /* in front of the index, whose many pages are slow */
 } tree;
 
 static _Thread_local struct {
@@ -156,8 +161,13 @@ static inline bool leave(const struct layout_rule *rule, struct bounds bounds,
 /* Returns the frame with that key that called `inner`, or 0 if it is new and there is no room. */
 __attribute__((noinline)) static uint32_t find_or_add(uint32_t inner, uint64_t key,
                                                       const struct python_frame *python) {
-    uint32_t found;
+    _Atomic uint32_t *recent = &tree.recent[hash_word(inner, key) % RECENT_SIZE];
+    uint32_t found = atomic_load_explicit(recent, memory_order_acquire);
+    const struct layout_frame *frame = &recorder.file->frames[found];
+    if (found && frame->key == key && frame->inner == inner)
+        return found;
     probe(inner, key, &found);
+    atomic_store_explicit(recent, found, memory_order_release);
     if (found || (thread.is_brief && recorder.file->header.frames.count >= BRIEF_FRAMES))
         return found;
     return add(inner, key, python);
