@@ -16,7 +16,6 @@ from pathlib import Path
 
 import dumpfile
 
-ATTEMPTS = 3  # now and then a program gets its error before the driver has begun a dump
 SOURCE = Path(__file__).with_name("kernels.cu")
 DEBUGGED = ["gather-G", "called-G", "recursion-G", "barriers-G"]
 
@@ -124,11 +123,8 @@ def take_dump(cure, folder, name):
     program = folder / ("kernels" if kernel == name else "kernels-G")
     options = ["--report", folder / name, *(["--hang", "2"] if name.startswith("barrier") else [])]
     command = [*cure, "run", *options, "--", program, kernel]
-    for _ in range(ATTEMPTS):
-        done = subprocess.run(command, capture_output=True, timeout=120)
-        if any((folder / name).glob("*.core")):
-            break
-    else:
+    done = subprocess.run(command, capture_output=True, timeout=120)
+    if not any((folder / name).glob("*.core")):
         raise RuntimeError(f"{name} left no dump:\n{done.stderr.decode(errors='replace')}")
     (folder / f"{name}.txt").write_bytes(done.stdout)
     for suffix in (".core", ".record"):

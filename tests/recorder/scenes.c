@@ -179,6 +179,11 @@ SCENE(fault) {
     go_wrong("fault");
 }
 
+SCENE(lives_on) {
+    go_wrong("fault");
+    sleep(3);
+}
+
 SCENE(assertion) {
     go_wrong("assert");
 }
@@ -452,7 +457,7 @@ int main(int argc, char **argv) {
                   ROW(profiled),    ROW(pointers),    ROW(runs_out),
                   ROW(falls_back),  ROW(loader_busy), ROW(leaves),
                   ROW(left_behind), ROW(from_image),  ROW(shows_environment),
-                  ROW(green_part),  ROW(green_whole)};
+                  ROW(green_part),  ROW(green_whole), ROW(lives_on)};
     command = argv;
     number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
     cuInit(0);

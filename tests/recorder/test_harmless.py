@@ -155,9 +155,16 @@ def test_a_dump_that_starts_late_hides_no_fault(watch):
 
 
 @pytest.mark.parametrize(("scene", "status"), [("fault", "700"), ("assertion", "710")])
-def test_no_dump_starts_once_the_program_has_its_error(watch, scene, status):
+def test_an_error_that_comes_first_waits_for_its_dump(watch, scene, status):
     done = watch.run("recorder-scenes", scene, dumps=True, env={"STAND_IN_ERROR_FIRST": "1"})
     assert (done.returncode, done.stdout.split()[:2]) == (0, [status] * 2)
+    assert len(list(watch.folder.glob("*.core"))) == 1
+
+
+def test_no_dump_starts_once_the_program_has_its_error(watch):
+    late = {"STAND_IN_ERROR_FIRST": "1", "STAND_IN_LATE": "1"}
+    done = watch.run("recorder-scenes", "lives_on", dumps=True, env=late)
+    assert (done.returncode, done.stdout.split()[:2]) == (0, ["700"] * 2)
     assert list(watch.folder.glob("*.core")) == []
 
 

@@ -12,7 +12,7 @@
 #include "recorder/intervene/fence.h"
 #include "recorder/track/stream.h"
 
-enum event { ARM, DEBUGGER_STARTS, DRIVER_IDLE, NEW_DUMP, FAULT, NO_FAULT, DISARM, EVENTS };
+enum event { ARM, DEBUGGER_STARTS, DRIVER_IDLE, NEW_DUMP, NO_DUMP, FAULT, NO_FAULT, DISARM };
 
 /* clang-format off */
 static const struct transition {
@@ -24,7 +24,9 @@ static const struct transition {
     {FAULT_ARMED,      DEBUGGER_STARTS, FAULT_DUMPING},
     {FAULT_ARMED,      NEW_DUMP,        FAULT_DUMPING},    /* the debugger is loaded only once */
     {FAULT_ARMED,      FAULT,           FAULT_EARLY},
+    {FAULT_EARLY,      DEBUGGER_STARTS, FAULT_DUMPING},
     {FAULT_EARLY,      DRIVER_IDLE,     FAULT_KNOWN},
+    {FAULT_EARLY,      NO_DUMP,         FAULT_KNOWN},      /* and none may start from now on */
     {FAULT_DUMPING,    DRIVER_IDLE,     FAULT_DUMP_ENDED},
     {FAULT_DUMP_ENDED, NO_FAULT,        FAULT_ARMED},      /* somebody asked for the dump */
     {FAULT_DUMP_ENDED, FAULT,           FAULT_KNOWN},
@@ -89,7 +91,7 @@ static bool some_call_can_return(void) {
 
 bool fault_dump_starts(void) {
     fault_driver_wakes();
-    if (fault_state == FAULT_ARMED && !evidence.exiting)
+    if ((fault_state == FAULT_ARMED || fault_state == FAULT_EARLY) && !evidence.exiting)
         assertion_start_flush(); /* before calls are held, since it asks which are in the driver */
     fire(DEBUGGER_STARTS);
     if (fault_state != FAULT_DUMPING || evidence.exiting)
@@ -181,11 +183,22 @@ static bool catch_up(void) {
     return held;
 }
 
+/* The error of some faults, such as one in an asynchronous copy, comes just before their dump. */
+static void await_late_dump(void) {
+    for (int waited = 0; fault_state == FAULT_EARLY; waited += POLL_US) {
+        usleep(POLL_US);
+        if (waited >= LATEST_DUMP_US)
+            fire(NO_DUMP);
+    }
+    fault_await_dump();
+}
+
 __attribute__((noinline)) CUresult fault_correct(CUresult status) {
     if (fault_state == FAULT_UNARMED || !call_status_is_sticky(status))
         return status;
     catch_up();
     fire(FAULT);
+    await_late_dump();
     return true_status(status);
 }
 
@@ -220,12 +233,7 @@ void fault_settle(void) {
         if (call_status_is_sticky(status))
             recorder.file->header.dump.status = status;
     }
-    fault_await_dump();
-    for (int waited = 0; fault_state == FAULT_EARLY; waited += POLL_US) {
-        usleep(POLL_US);
-        if (waited >= LATEST_DUMP_US)
-            fire(DRIVER_IDLE);
-    }
+    await_late_dump();
 }
 
 void fault_settle_for_exit(void) {

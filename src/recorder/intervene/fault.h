@@ -18,7 +18,7 @@ enum fault_state {
     FAULT_ARMED,      /* nothing is known to be wrong, and a fence checks each synchronisation */
     FAULT_DUMPING,    /* the driver is at work, and the program's calls wait */
     FAULT_DUMP_ENDED, /* the next call finds out whether it was for a fault */
-    FAULT_EARLY,      /* a call has failed before the driver's thread came to dump, so it may not */
+    FAULT_EARLY,      /* a call has failed before any dump began, and waits a moment for one */
     FAULT_KNOWN,      /* calls fail, with the status that the evidence gives */
     FAULT_STATES
 };
