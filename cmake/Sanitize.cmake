@@ -11,7 +11,8 @@ if(CURE_FUZZ)
 endif()
 
 if(CURE_SANITIZE)
+    # Their reports need only line tables, and full debug information takes a third of the build.
     add_compile_options(-fsanitize=${CURE_SANITIZE} -fno-sanitize-recover=all
-                        -fno-omit-frame-pointer -O1 -UNDEBUG)
+                        -fno-omit-frame-pointer -O1 -g1 -UNDEBUG)
     add_link_options(-fsanitize=${CURE_SANITIZE})
 endif()

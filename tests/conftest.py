@@ -1,6 +1,7 @@
 """What the tests of the command share."""
 
 import fcntl
+import hashlib
 import json
 import os
 import re
@@ -106,6 +107,32 @@ def cuda_13(need, nvcc):
 def nvidia():
     """The folder of conda prefixes that .ci/run fills from the nvidia.txt lists."""
     return Path(os.environ.get("CURE_NVIDIA", ROOT / "build-nvidia"))
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory):
+    """Returns a function that runs one of NVIDIA's slow tools, and returns the file that it made.
+
+    That is the one after -o if the command ends so, and else its output. The tests of all builds
+    that are given one $CURE_TEST_CACHE share these files, so none may change them.
+    """
+    folder = Path(os.environ.get("CURE_TEST_CACHE") or tmp_path_factory.mktemp("made"))
+
+    def make(*command, check=True):
+        path = folder / hashlib.sha256(shlex.join(map(str, command)).encode()).hexdigest()
+        with open(f"{path}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not path.exists():
+                partial = path.with_suffix(".partial")
+                if command[-1] == "-o":
+                    subprocess.run([*command, partial], check=check)
+                else:
+                    with open(partial, "w") as output:
+                        subprocess.run(command, stdout=output, check=check)
+                partial.rename(path)
+        return path
+
+    return make
 
 
 @pytest.fixture(scope="session")

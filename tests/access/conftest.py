@@ -25,9 +25,8 @@ def access_tool(build, cure):
 
 
 @pytest.fixture(scope="session")
-def disassembled(need, nvcc, nvidia, tmp_path_factory):
+def disassembled(need, nvcc, nvidia, made_once):
     """Returns a function that compiles a file of this folder, and returns its instructions."""
-    folder = tmp_path_factory.mktemp("cubins")
 
     @cache
     def run(source, architecture):
@@ -35,11 +34,9 @@ def disassembled(need, nvcc, nvidia, tmp_path_factory):
         compiler = need(shutil.which(nvidia / "doctor-12/bin/nvcc"), "nvcc 12") if old else nvcc
         prefix = nvidia / ("access-12" if old else "access-13")
         nvdisasm = need(shutil.which(prefix / "bin/nvdisasm"), "nvdisasm")
-        cubin = folder / f"{source}-{architecture}.cubin"
         options = [f"-arch=sm_{architecture}", "-cubin", "-w"]
         options += ["-lineinfo"] * (source == "kernels.cu")
-        subprocess.run([compiler, *options, "-o", cubin, HERE / source], check=True)
-        listing = subprocess.check_output([nvdisasm, "-c", "-g", "-hex", "-ndf", cubin], text=True)
-        return disassembly.parse(listing)
+        cubin = made_once(compiler, *options, HERE / source, "-o")
+        return disassembly.parse(made_once(nvdisasm, "-c", "-g", "-hex", "-ndf", cubin).read_text())
 
     return run

@@ -192,12 +192,12 @@ def workshop(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def compile_kernel(tmp_path_factory):
+def compile_kernel(tmp_path_factory, made_once):
     """Builds kernel.cu with that nvcc and those flags."""
 
     def build(nvcc, flags):
         path = tmp_path_factory.mktemp("kernel") / "program"
-        subprocess.run([nvcc, "-o", path, HERE / "kernel.cu", *flags.split()], check=True)
+        shutil.copy(made_once(nvcc, HERE / "kernel.cu", *flags.split(), "-o"), path)
         return path
 
     return build

@@ -15,14 +15,14 @@ FAMILY = "-gencode arch=compute_100f,code=[sm_100f,compute_100f]"
 
 
 @pytest.fixture(scope="module")
-def cuobjdump(need, nvidia):
+def cuobjdump(need, nvidia, made_once):
     program = need(
         shutil.which("cuobjdump", path=f"{nvidia}/doctor-13/bin:{os.environ['PATH']}"), "cuobjdump"
     )
 
     def targets(path, *options):
-        listing = subprocess.run([program, "-lelf", "-lptx", *options, path], capture_output=True)
-        found = re.findall(r"\.sm_(\w+)\.(cubin|ptx)$", listing.stdout.decode(), re.M)
+        listing = made_once(program, "-lelf", "-lptx", *options, path, check=False).read_text()
+        found = re.findall(r"\.sm_(\w+)\.(cubin|ptx)$", listing, re.M)
         return {("sm_" if kind == "cubin" else "compute_") + name for name, kind in found}
 
     return targets

@@ -31,11 +31,12 @@ def run_cells(python, cells):
 
 
 def wait_until(condition, seconds=60):
-    """Returns the first result that is true."""
-    deadline = time.monotonic() + seconds
+    """Returns the first result that is true. It asks less often as time passes."""
+    start = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+        waited = time.monotonic() - start
+        assert waited < seconds
+        time.sleep(min(0.05 + waited / 3, 0.5))
     return result
 
 
