@@ -37,8 +37,8 @@ unit_tests() {
     ctest --test-dir "$CURE_BUILD/$1" --parallel "$(nproc)" --output-on-failure --no-tests=error
 }
 
-# Runs pytest on folders. Those that install cure make builds of their own, which a leg would only
-# repeat.
+# Runs pytest on folders. Those that install cure make builds of their own, and those of the
+# runtime's headers use none, so a leg would only repeat them.
 command_tests() {
-    pytest -q -m 'not gpu' --ignore tests/install "$@"
+    pytest -q -m 'not gpu' --ignore tests/install --ignore tests/runtime/test_headers.py "$@"
 }
