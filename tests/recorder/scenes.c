@@ -331,6 +331,27 @@ SCENE(threads) {
     }
 }
 
+/* Shows the argument and the grid id of each launch. One in ten is refused. */
+static void *launch_numbered(void *numbered) {
+    static _Atomic int launched;
+    cuCtxSetCurrent(context);
+    for (int i = 1; i <= 200; i++) {
+        int value = ++launched;
+        if (cuLaunchKernel(numbered, 1, 1, 1, i % 10 ? 1 : 2048, 1, 1, 0, NULL,
+                           (void *[]){&memory, &value}, NULL) == CUDA_SUCCESS)
+            printf("%d %u\n", value, stand_in_grid_id());
+    }
+    return NULL;
+}
+
+SCENE(overlaps) {
+    pthread_t all[8];
+    for (int i = 0; i < 8; i++)
+        pthread_create(&all[i], NULL, launch_numbered, kernel("numbered"));
+    for (int i = 0; i < 8; i++)
+        pthread_join(all[i], NULL);
+}
+
 /* Outlives the forks, since a child could not join a thread that had already ended. */
 static void *launch_and_stay(void *count) {
     launch_some(count);
@@ -457,7 +478,8 @@ int main(int argc, char **argv) {
                   ROW(profiled),    ROW(pointers),    ROW(runs_out),
                   ROW(falls_back),  ROW(loader_busy), ROW(leaves),
                   ROW(left_behind), ROW(from_image),  ROW(shows_environment),
-                  ROW(green_part),  ROW(green_whole), ROW(lives_on)};
+                  ROW(green_part),  ROW(green_whole), ROW(lives_on),
+                  ROW(overlaps)};
     command = argv;
     number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
     cuInit(0);

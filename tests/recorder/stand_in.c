@@ -27,6 +27,7 @@ static CUlogsCallback listener;
 static _Thread_local CUcontext current;
 static _Thread_local CUgraph capture;
 static _Thread_local CUgraphNode last_node;
+static _Thread_local unsigned grid_id;
 
 static CUresult refuse(char *why) {
     char last[] = "Returning 1 (CUDA_ERROR_INVALID_VALUE) from somewhere";
@@ -48,8 +49,22 @@ static CUresult finish(void) {
     return fault_status();
 }
 
+/* Threads get their ids in any order, as they do when they wait for the driver's lock. */
+static void take_grid_id(void) {
+    static _Atomic unsigned grids;
+    usleep(random() % 100);
+    grid_id = ++grids;
+    usleep(random() % 100);
+}
+
+unsigned stand_in_grid_id(void) {
+    return grid_id;
+}
+
 static CUresult launch(const struct kernel *kernel, unsigned threads) {
     fault_meet_launch();
+    if (kernel && strcmp(kernel->name, "numbered") == 0)
+        take_grid_id();
     if (fault_status() || !kernel)
         return kernel ? fault_status() : CUDA_ERROR_INVALID_HANDLE;
     if (threads > THREAD_LIMIT)

@@ -22,6 +22,9 @@ CUresult cuFromTheFuture(void);
 /* Writes a dump without an exception, as the driver does when it is asked for one. */
 void stand_in_dump(void);
 
+/* Returns the grid id of this thread's last launch, taken or refused, of a kernel "numbered". */
+unsigned stand_in_grid_id(void);
+
 /* Ends the kernels named "stall", and destroys the user objects of all graphs. */
 void stand_in_release(void);
 

@@ -41,6 +41,15 @@ def test_every_form_of_launch(watch):
     assert [(k["ordinal"], "ordinal_slack" in k) for k in (packed, bare)] == [(2, False), (3, True)]
 
 
+def test_the_grid_ids_of_launches_that_overlap_are_within_their_bounds(watch):
+    rows = watch.run("recorder-scenes", "overlaps").stdout.splitlines()
+    ids = dict(map(int, row.split()) for row in rows)
+    launches = watch.read()["launches"]
+    assert len(launches) == len(ids) == 8 * 180
+    for launch in launches:
+        assert 0 <= ids[values(launch)[1]] - launch["ordinal"] <= launch.get("ordinal_slack", 0)
+
+
 def test_a_kernel_that_takes_anothers_handle_has_its_own_name(watch):
     launches = watch.record("recorder-scenes", "reload")["launches"]
     assert [launch["kernel"] for launch in launches] == ["_Z4fillPfi", "other"]

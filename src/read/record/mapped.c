@@ -44,8 +44,10 @@ struct record_launch mapped_launch(record *self, const struct layout_launch *raw
     struct layout *file = self->mapped->file;
     const struct layout_context *context = layout_find_context(file, raw->context);
     const struct layout_stream *stream = layout_find_stream(file, raw->stream);
+    /* Any later launch may have overtaken one that has not returned. */
+    uint64_t overtaken = raw->returned ? 0 : file->header.launches.count - raw->number;
     struct record_launch launch = {
-        LAUNCH_FIELDS(COPY).ordinal_slack = raw->ordinal ? raw->slack : 0,
+        LAUNCH_FIELDS(COPY).ordinal_slack = raw->ordinal ? raw->slack + overtaken : 0,
         .context = context ? context->handle : 0,
         .device = context ? context->device : -1,
         .stream = raw->stream_handle,

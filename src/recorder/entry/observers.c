@@ -130,26 +130,20 @@ static void replayed(struct call *call) {
     collective_replay(call);
 }
 
-static void instantiated(struct call *call) {
-    cloned(call);
-    launch_note_batch(call);
-}
-
 static void updated(struct call *call) {
     graph_updated(call);
     collective_copy_graph(call->arguments[0].pointer, call->arguments[1].pointer);
-    launch_note_batch(call);
 }
 
 /* clang-format off */
 #define LAUNCH {WAITS | LAUNCHES, launch_kernel, launch_accepted, launch_refused}
-#define TRANSFER(traits) {WAITS | (traits), .done = launch_note_transfer}
+#define TRANSFER(traits) {WAITS | (traits), launch_note_transfer}
 #define ALLOCATION {WAITS, .done = allocated}
 #define DEVICE_ALLOCATION(traits) {traits, guard_allocate, allocated, .out_of_memory = guard_make_room}
 #define NEEDS_MEMORY {.out_of_memory = guard_give_back}
 #define FREE(traits) {traits, will_free, freed}
 #define CAPTURE {.before = will_capture, .failed = stream_capture_ended}
-#define INSTANTIATION {WAITS, .done = instantiated}
+#define INSTANTIATION {WAITS, launch_note_batch, cloned}
 #define GRAPH_EDIT(observer) {WAITS, .done = observer}
 #define NEW_CONTEXT {0, arm_before_context, arm_after_context, arm_after_context}
 #define PRIMARY_RELEASE {WAITS, .done = primary_released}
@@ -271,12 +265,12 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuMemsetD16Async]                  = TRANSFER(0),
     [ID_cuMemsetD32Async]                  = TRANSFER(0),
     [ID_cuMemsetD2D8Async]                 = TRANSFER(0),
-    [ID_cuMemcpyBatchAsync]                = {WAITS, .done = launch_note_batch},
-    [ID_cuMemcpyBatchAsync_v2]             = {WAITS, .done = launch_note_batch},
-    [ID_cuMemcpy3DBatchAsync]              = {WAITS, .done = launch_note_batch},
-    [ID_cuMemcpy3DBatchAsync_v2]           = {WAITS, .done = launch_note_batch},
-    [ID_cuMemcpyWithAttributesAsync]       = {WAITS, .done = launch_note_batch},
-    [ID_cuMemcpy3DWithAttributesAsync]     = {WAITS, .done = launch_note_batch},
+    [ID_cuMemcpyBatchAsync]                = {WAITS, launch_note_batch},
+    [ID_cuMemcpyBatchAsync_v2]             = {WAITS, launch_note_batch},
+    [ID_cuMemcpy3DBatchAsync]              = {WAITS, launch_note_batch},
+    [ID_cuMemcpy3DBatchAsync_v2]           = {WAITS, launch_note_batch},
+    [ID_cuMemcpyWithAttributesAsync]       = {WAITS, launch_note_batch},
+    [ID_cuMemcpy3DWithAttributesAsync]     = {WAITS, launch_note_batch},
 
     [ID_cuStreamBeginCapture_v2]           = CAPTURE,
     [ID_cuStreamBeginCaptureToGraph]       = CAPTURE,
@@ -289,8 +283,8 @@ const struct observer observers[FUNCTION_COUNT] = {
     [ID_cuGraphInstantiate_v2]             = INSTANTIATION,
     [ID_cuGraphInstantiateWithFlags]       = INSTANTIATION,
     [ID_cuGraphInstantiateWithParams]      = INSTANTIATION,
-    [ID_cuGraphExecUpdate]                 = GRAPH_EDIT(updated),
-    [ID_cuGraphExecUpdate_v2]              = GRAPH_EDIT(updated),
+    [ID_cuGraphExecUpdate]                 = {WAITS, launch_note_batch, updated},
+    [ID_cuGraphExecUpdate_v2]              = {WAITS, launch_note_batch, updated},
     [ID_cuGraphAddKernelNode]              = GRAPH_EDIT(graph_node_added),
     [ID_cuGraphAddKernelNode_v2]           = GRAPH_EDIT(node_added),
     [ID_cuGraphAddChildGraphNode]          = GRAPH_EDIT(graph_node_added),

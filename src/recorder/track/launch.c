@@ -9,7 +9,11 @@
 #include "recorder/track/stream.h"
 #include "recorder/track/tensor.h"
 
-PER_PROCESS static struct { uint64_t ordinal, slack; /* of the last launch */ } grids;
+/* Bounds on how many grid ids the driver has given out. It counts through all of a process's
+ * contexts, and may count a launch that it refuses. Whether it counts through devices is not known.
+ * Calls that overlap reach the driver in any order, so `most` grows before a call and `least`
+ * after. */
+PER_PROCESS static struct { uint64_t least, most; } grids;
 
 /* On an H100 a transfer took at most one. The rest is for parts that are not aligned. */
 enum { GRIDS_PER_TRANSFER = 4 };
@@ -99,13 +103,19 @@ static void close_entry(struct layout_launch *entry, struct call *call) {
     STORE_COMMIT(launches);
 }
 
-/* Bounds the grid id, which counts through all of a process's contexts, and counts launches that
- * the driver refuses too. Whether it counts through devices is not known. */
+static void widen(uint64_t more) {
+    grids.most = more > LAYOUT_UNBOUNDED - grids.most ? LAYOUT_UNBOUNDED : grids.most + more;
+}
+
+static void update_slack(struct layout_launch *entry) {
+    entry->slack = grids.most == LAYOUT_UNBOUNDED ? LAYOUT_UNBOUNDED : grids.most - entry->ordinal;
+}
+
 static void count_grid(struct layout_launch *entry) {
-    grids.ordinal++;
+    widen(1);
     if (stream_has_one_device())
-        entry->ordinal = grids.ordinal;
-    entry->slack = grids.slack;
+        entry->ordinal = grids.least + 1;
+    update_slack(entry);
 }
 
 /* Records the launch of a kernel or, for NULL, of a graph. */
@@ -156,19 +166,6 @@ void launch_graph(struct call *call) {
     add(call, NULL);
 }
 
-/* Launches that overlap in two threads may reach the driver in either order. */
-static void allow_for_overlap(struct layout_launch *entry) {
-    uint64_t later = recorder.file->header.launches.count - entry->number;
-    entry->slack = grids.slack == LAYOUT_UNBOUNDED ? grids.slack : grids.slack + later;
-    for (uint64_t i = 1; i <= later; i++) {
-        struct layout_launch *other = layout_find_launch(recorder.file, entry->number + i);
-        if (other && other->ordinal > 1) {
-            other->ordinal--;
-            other->slack += other->slack != LAYOUT_UNBOUNDED;
-        }
-    }
-}
-
 HOT void launch_accepted(struct call *call) {
     if (call->capture) {
         graph_captured(call);
@@ -182,14 +179,10 @@ HOT void launch_accepted(struct call *call) {
         entry->returned = stream_epoch;
         if (stream && context)
             stream->launched = context->launched = entry->returned;
-        if (entry->ordinal != 0)
-            allow_for_overlap(entry);
+        grids.least += entry->work == WORK_KERNEL;
+        update_slack(entry);
     }
     recorder_unlock();
-}
-
-static void widen(uint64_t more) {
-    grids.slack = more > LAYOUT_UNBOUNDED - grids.slack ? LAYOUT_UNBOUNDED : grids.slack + more;
 }
 
 void launch_refused(struct call *call) {
@@ -201,10 +194,6 @@ void launch_refused(struct call *call) {
     }
     recorder_lock();
     struct layout_launch *entry = find_entry(call->number);
-    if (entry && entry->work == WORK_KERNEL) { /* it may have been refused before it was counted */
-        grids.ordinal--;
-        widen(1);
-    }
     if (entry)
         entry->work = WORK_REFUSED;
     /* Refused launches in a loop must not push the others out of the ring. */

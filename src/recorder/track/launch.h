@@ -11,7 +11,7 @@ void launch_accepted(struct call *call);
 void launch_refused(struct call *call);
 
 /* The driver runs kernels of its own for some copies and fills, and for graphs, which take grid
- * ids. These widen the slack of later launches, by a few and without bound. */
+ * ids. Before such a call, these widen the slack of launches, by a few and without bound. */
 void launch_note_transfer(struct call *call);
 void launch_note_batch(struct call *call);
 

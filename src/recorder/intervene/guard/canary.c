@@ -144,13 +144,13 @@ static void launch(const struct canary_batch *batch) {
     unsigned count = 0;
     for (unsigned i = 0; i < batch->count; i++)
         count += list_ranges(batch->slots[i], ranges + count);
+    launch_note_transfer(NULL);
     struct canaries *canaries = batch->heap->canaries;
     struct saved_context saved;
     if (driver_enter_context(&batch->heap->context, &saved) == CUDA_SUCCESS)
         DRIVER(cuLaunchKernel, canaries->kernel, count, 1, 1, THREADS, 1, 1, 0,
                batch->stream->handle, ((void *[]){(void *)&canaries->board, ranges}), NULL);
     driver_leave_context(&saved);
-    launch_note_transfer(NULL);
 }
 
 void canary_check(struct canary_batch *batch) {
