@@ -34,6 +34,16 @@ static inline void store_commit(struct layout_table *table, size_t count) {
     atomic_store_explicit(&table->count, count, memory_order_release);
 }
 
+/* Starts to fetch what a ring will overwrite next, which has long since left the caches. */
+static inline void store_prefetch(const struct layout_table *table, const void *items,
+                                  size_t item_size, size_t bytes) {
+    enum { CACHE_LINE = 64 };
+    uint64_t count = atomic_load_explicit(&table->count, memory_order_relaxed);
+    uintptr_t next = (uintptr_t)items + layout_slot(table, count) * item_size;
+    for (size_t at = 0; at < bytes + CACHE_LINE; at += CACHE_LINE)
+        __builtin_prefetch((const void *)(next + at), 1);
+}
+
 #define STORE_TABLE(name)                                                                          \
     &recorder.file->header.name, recorder.file->name, sizeof *recorder.file->name
 #define STORE_NEXT(name) store_next(STORE_TABLE(name), true)

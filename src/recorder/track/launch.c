@@ -21,6 +21,8 @@ enum { GRIDS_PER_TRANSFER = 4 };
 /* After such a pause a stream is probed. If it then hangs, the launches before are not blamed. */
 enum { PAUSE_US = 50 * 1000 };
 
+enum { USUAL_ARGUMENT_BYTES = 256 };
+
 static _Thread_local int64_t last_launch;
 
 static void lose(const struct layout_launch *entry) {
@@ -153,6 +155,8 @@ static void add(struct call *call, const CUDA_KERNEL_NODE_PARAMS *launch) {
         graph_describe(entry, call->arguments[0].pointer);
     }
     close_entry(entry, call);
+    store_prefetch(STORE_TABLE(launches), sizeof *entry);
+    store_prefetch(STORE_TABLE(arguments), USUAL_ARGUMENT_BYTES);
     recorder_unlock();
 }
 
