@@ -352,8 +352,12 @@ SCENE(overlaps) {
         pthread_join(all[i], NULL);
 }
 
-/* Outlives the forks, since a child could not join a thread that had already ended. */
+/* The forks wait for its first launch, which allocates: unlike libc's malloc(), a sanitizer's can
+ * stay locked in a child. It outlives them, since a child could not join a thread that had ended.
+ */
 static void *launch_and_stay(void *count) {
+    launch_some(&(int){1});
+    pthread_barrier_wait(&meeting);
     launch_some(count);
     pthread_barrier_wait(&meeting);
     return NULL;
@@ -363,7 +367,8 @@ static void *launch_and_stay(void *count) {
 SCENE(forks) {
     pthread_t busy;
     pthread_barrier_init(&meeting, NULL, 2);
-    pthread_create(&busy, NULL, launch_and_stay, &(int){5000});
+    pthread_create(&busy, NULL, launch_and_stay, &(int){4999});
+    pthread_barrier_wait(&meeting);
     for (int i = 0; i < 20; i++) {
         int status = 0;
         if (fork() == 0)
