@@ -25,6 +25,7 @@ struct known_assertion {
 
 #define SELECTS "srcIndex < srcSelectDimSize|ind < ind_dim_size|idx_dim < index_size"
 #define NEW_TOKENS "after adding tokens, call resize_token_embeddings()"
+#define NO_LABEL "replace a label such as -100 first"
 #define FIND_NAN                                                                                   \
     "find where the NaN or infinity first appears: float16 overflows at 65,504, unlike "           \
     "bfloat16, and a learning rate that is too high ruins the weights"
@@ -48,11 +49,15 @@ static const struct known_assertion known_assertions[] = {
       "every index must be below " BOUND}},
     {"idx_dim < index_size|indexValue < (src|tensor)\\.sizes\\[dim\\]", NULL, NULL, CAUSE_INDEX_OUT_OF_RANGE,
      {"an index is outside the dimension that gather(), scatter() or one_hot() works along",
-      "every index must be at least 0 and below the size of that dimension, so replace a label "
-      "such as -100 first"}},
+      "every index must be at least 0 and below the size of that dimension, so " NO_LABEL},
+     {"an index is outside the dimension of size " BOUND " that gather(), scatter() or one_hot() "
+      "works along",
+      "every index must be at least 0 and below " BOUND ", so " NO_LABEL}},
     {"index < sizes\\[i\\]", NULL, NULL, CAUSE_INDEX_OUT_OF_RANGE,
      {"an index in `tensor[indices]` is outside its dimension",
-      "compare the smallest and the largest index with the tensor's shape"}},
+      "compare the smallest and the largest index with the tensor's shape"},
+     {"an index in `tensor[indices]` is outside a dimension of size " BOUND,
+      "every index must be at least -" BOUND " and below " BOUND}},
     {"dstIndex < dstAddDimSize|idx < self_dim_size|idx < numel|index < dst_dim_size", NULL, NULL, CAUSE_INDEX_OUT_OF_RANGE,
      {"an index is outside the tensor that index_add(), index_copy(), index_fill(), put() or "
       "take() works on",
@@ -122,11 +127,25 @@ static const struct {
     {"nll_loss2d_forward_kernel",              "< n_classes",        9,  5},
 };
 
+/* The same for kernels whose last argument is a lambda, which holds the bound. The offsets are those
+ * that the code of PyTorch 2.1, 2.6, 2.11 and 2.16 reads. A lambda of another size fits no row. */
+static const struct captured_bound {
+    const char *kernel, *text;
+    uint32_t size, offset;
+    uint32_t count_offset; /* of the number of bounds, where several lie in a row; or 0 */
+} captured_bounds[] = {
+    {"_cuda_scatter_gather_internal_kernel", "< index_size",    664,  616},
+    {"_cuda_scatter_fill_internal_kernel",   "< index_size",    560,  512},
+    {"index_copy_kernel_impl",               "< self_dim_size", 648,  632},
+    {"gpu_index_kernel",                     "< sizes[i]",      1240, 832, 624},
+};
+
 static const struct {
     const char *text, *kernel;
 } in_lambdas[] = {
     {"idx_dim < index_size", "_scatter_gather_elementwise_kernel"},
     {"index < sizes[i]",     "index_elementwise_kernel"},
+    {"idx < self_dim_size",  "index_elementwise_kernel"},
     {"input_val >= zero",    "binary_cross_entropy"},
     {"target_val >= zero",   "binary_cross_entropy"},
 };
@@ -192,4 +211,30 @@ int assertions_bound_argument(const char *text, const char *kernel, size_t count
             strstr(text, bound_arguments[i].text))
             return bound_arguments[i].index;
     return -1;
+}
+
+static int64_t word_at(const uint8_t *bytes) {
+    int64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* The text does not tell which of several bounds was passed, so they must be equal. */
+static struct number read_captured(const struct captured_bound *row, const uint8_t *lambda) {
+    int64_t bound = word_at(lambda + row->offset);
+    uint64_t count = row->count_offset ? (uint64_t)word_at(lambda + row->count_offset) : 1;
+    bool is_sure = count > 0 && count <= (row->size - row->offset) / sizeof bound && bound >= 0;
+    for (uint64_t i = 1; is_sure && i < count; i++)
+        is_sure = word_at(lambda + row->offset + i * sizeof bound) == bound;
+    return is_sure ? known(bound) : (struct number){0};
+}
+
+struct number assertions_captured_bound(const char *text, const char *kernel, const uint8_t *lambda,
+                                        size_t size) {
+    for (size_t i = 0; i < G_N_ELEMENTS(captured_bounds) && kernel && lambda; i++) {
+        const struct captured_bound *row = &captured_bounds[i];
+        if (size == row->size && strstr(kernel, row->kernel) && strstr(text, row->text))
+            return read_captured(row, lambda);
+    }
+    return (struct number){0};
 }

@@ -20,6 +20,10 @@ const char *assertions_kernel(const char *text);
 /* Returns which of a kernel's `count` arguments is the bound that its assertion checks, or -1. */
 int assertions_bound_argument(const char *text, const char *kernel, size_t count);
 
+/* Returns the bound that an assertion checks, if it lies in the lambda whose bytes are given. */
+struct number assertions_captured_bound(const char *text, const char *kernel, const uint8_t *lambda,
+                                        size_t size);
+
 /* Returns the name of the argument that a generated kernel's assertion has for its bound, or NULL.
  * It lives as long as the report. */
 const char *assertions_bound_name(report *findings, const char *text);

@@ -32,6 +32,27 @@ def indexed(torch):
     return grid[at, at]  # launch: indexed
 
 
+def indexed_unevenly(torch):
+    grid, at = torch.rand(9, 5, device="cuda"), torch.tensor([2, 6], device="cuda")
+    return grid[at, at]  # launch: indexed_unevenly
+
+
+def assigned(torch):
+    rows, columns = torch.rand(3, 17, device="cuda"), torch.tensor([2, -18], device="cuda")
+    rows[:, columns] = rows[:, :2].clone()  # launch: assigned
+    return rows
+
+
+def one_hot(torch):
+    labels = torch.tensor([1, 13], device="cuda")
+    return torch.nn.functional.one_hot(labels, 13)  # launch: one_hot
+
+
+def cached(torch):
+    cache, position = torch.zeros(2, 48, 8, device="cuda"), torch.tensor([48], device="cuda")
+    return cache.index_copy_(1, position, torch.ones(2, 1, 8, device="cuda"))  # launch: cached
+
+
 def segmented(torch):
     scores = torch.rand(2, 21, 8, 8, device="cuda")
     labels = torch.full((2, 8, 8), 255, device="cuda")

@@ -320,15 +320,17 @@ static void *launch_some(void *count) {
     return NULL;
 }
 
+static void in_eight_threads(void *(*work)(void *), void *argument) {
+    pthread_t all[8];
+    for (int i = 0; i < 8; i++)
+        pthread_create(&all[i], NULL, work, argument);
+    for (int i = 0; i < 8; i++)
+        pthread_join(all[i], NULL);
+}
+
 SCENE(threads) {
-    int count = number > 1 ? 1 : 500;
-    for (int round = 0; round < number; round++) {
-        pthread_t all[8];
-        for (int i = 0; i < 8; i++)
-            pthread_create(&all[i], NULL, launch_some, &count);
-        for (int i = 0; i < 8; i++)
-            pthread_join(all[i], NULL);
-    }
+    for (int round = 0; round < number; round++)
+        in_eight_threads(launch_some, &(int){number > 1 ? 1 : 500});
 }
 
 /* Shows the argument and the grid id of each launch. One in ten is refused. */
@@ -345,11 +347,7 @@ static void *launch_numbered(void *numbered) {
 }
 
 SCENE(overlaps) {
-    pthread_t all[8];
-    for (int i = 0; i < 8; i++)
-        pthread_create(&all[i], NULL, launch_numbered, kernel("numbered"));
-    for (int i = 0; i < 8; i++)
-        pthread_join(all[i], NULL);
+    in_eight_threads(launch_numbered, kernel("numbered"));
 }
 
 /* The forks wait for its first launch, which allocates: unlike libc's malloc(), a sanitizer's can

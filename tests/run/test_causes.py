@@ -60,6 +60,15 @@ def test_gives_no_bound_for_a_kernel_whose_arguments_have_changed(diagnose):
     assert "50,257" not in diagnose("hf_token", add_an_argument)["summary"]
 
 
+def test_gives_no_bound_from_a_lambda_that_has_grown(diagnose):
+    def capture_more(record):
+        launch = launch_of(record, "scatter_gather")
+        grown = bytes_of(launch, 1) + bytes(8)
+        launch["arguments"][1][1:] = [len(grown), base64.b64encode(grown).decode()]
+
+    assert "of size" not in diagnose("gathered", capture_more)["summary"]
+
+
 @pytest.mark.parametrize(("name", "line"), [("gathered", 27), ("raw_scores", 48)])
 def test_an_assertion_in_a_lambda_names_its_launch_without_a_dump(diagnose, name, line):
     assert diagnose(name)["launch"]["line"] == line

@@ -40,7 +40,10 @@ static struct number bound_of(report *findings, const record *facts,
         if (is_bound && value->is_known && value->form == VALUE_SIGNED)
             return known((int64_t)value->bits);
     }
-    return (struct number){0};
+    if (launch->argument_count == 0)
+        return (struct number){0};
+    const struct record_argument *last = &launch->arguments[launch->argument_count - 1];
+    return assertions_captured_bound(text, launch->kernel, last->bytes, last->size);
 }
 
 /* Returns the bound if all the launches that can be the one have the same. */
