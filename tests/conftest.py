@@ -113,10 +113,12 @@ def nvidia():
 def made_once(tmp_path_factory):
     """Returns a function that runs one of NVIDIA's slow tools, and returns the file that it made.
 
-    That is the one after -o if the command ends so, and else its output. The tests of all builds
-    that are given one $CURE_TEST_CACHE share these files, so none may change them.
+    That is the one after -o if the command ends so, and else its output. Parallel workers share
+    these files, as do the tests of all builds with one $CURE_TEST_CACHE, so none may change them.
     """
-    folder = Path(os.environ.get("CURE_TEST_CACHE") or tmp_path_factory.mktemp("made"))
+    own = tmp_path_factory.getbasetemp()
+    of_this_run = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    folder = Path(os.environ.get("CURE_TEST_CACHE") or of_this_run)
 
     def make(*command, check=True):
         path = folder / hashlib.sha256(shlex.join(map(str, command)).encode()).hexdigest()
@@ -133,6 +135,18 @@ def made_once(tmp_path_factory):
         return path
 
     return make
+
+
+@pytest.fixture(scope="session")
+def compiled(nvcc, made_once):
+    """Returns a program of tests/faults, built for this machine's GPU."""
+
+    def program(name, *flags, lines=True):
+        debug = ["-g", "-lineinfo"] if lines else []
+        source = ROOT / f"tests/faults/{name}.cu"
+        return made_once(nvcc, "-arch=native", *debug, *flags, source, "-o")
+
+    return program
 
 
 @pytest.fixture(scope="session")

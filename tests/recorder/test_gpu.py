@@ -12,21 +12,6 @@ pytestmark = pytest.mark.gpu
 FAULTS = HERE.parent / "faults"
 
 
-@pytest.fixture(scope="session")
-def compiled(nvcc, tmp_path_factory):
-    """Returns a function that builds a program of tests/faults, once for each set of options."""
-    folder = tmp_path_factory.mktemp("programs")
-
-    def build(source, *options):
-        program = folder / "".join([source, *options])
-        if not program.exists():
-            command = [nvcc, "-g", "-lineinfo", "-arch=native", *options, "-o", program]
-            subprocess.run([*command, FAULTS / f"{source}.cu"], check=True)
-        return program
-
-    return build
-
-
 @pytest.mark.parametrize("option", ["-cudart=shared", "-default-stream=per-thread"])
 def test_the_launches_of_either_runtime(watch, compiled, option):
     record = watch.record(compiled("faults", option))

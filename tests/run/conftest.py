@@ -1,9 +1,7 @@
-import fcntl
 import importlib.util
 import json
 import lzma
 import os
-import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,23 +36,6 @@ class Outcome:
     stdout: str
     stderr: str
     findings: list
-
-
-@pytest.fixture(scope="session")
-def compiled(nvcc, tmp_path_factory):
-    """Returns a program of tests/faults, built once for all workers."""
-    folder = tmp_path_factory.getbasetemp().parent
-
-    def program(name, *flags):
-        source = FAULTS / f"{name}.cu"
-        path = folder / "".join([source.stem, *flags, f".{source.stat().st_mtime_ns}"])
-        with open(f"{path}.lock", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not path.exists():
-                subprocess.run([nvcc, "-arch=native", *flags, source, "-o", path], check=True)
-        return path
-
-    return program
 
 
 @pytest.fixture

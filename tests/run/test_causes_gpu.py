@@ -17,7 +17,7 @@ def test_says_why(watch, compiled, python, name):
     reason = REASONS[name]
     file, *arguments = reason.program.split()
     if file.endswith(".cu"):
-        command = [compiled(file.removesuffix(".cu"), "-g", "-lineinfo", "-lcublas")]
+        command = [compiled(file.removesuffix(".cu"), "-lcublas")]
     else:
         command = python(file, *arguments, module=reason.module)
     outcome = watch(*command, options=["--hang", "2"] if name == "barrier_deadlock" else [])

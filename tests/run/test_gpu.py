@@ -20,8 +20,8 @@ def command_of(compiled, python):
         if case in PYTHON_CASES:
             return python("faults.py", case)
         if case.endswith("-no-lines"):
-            return [compiled("faults"), case.removesuffix("-no-lines")]
-        return [compiled("faults", "-g", "-lineinfo"), case]
+            return [compiled("faults", lines=False), case.removesuffix("-no-lines")]
+        return [compiled("faults"), case]
 
     return command
 
@@ -67,7 +67,7 @@ def test_gives_the_right_answer(watch, command_of, case):
     "case", ["called", "trapped", "asserts", "everywhere", "local_overrun", "null_pointer"]
 )
 def test_other_faults_are_what_the_program_sees_alone(watch, compiled, case):
-    command = [compiled("more_faults", "-g", "-lineinfo"), case]
+    command = [compiled("more_faults"), case]
     alone = subprocess.run(command, capture_output=True, text=True)
     outcome = watch(*command)
     (finding,) = outcome.findings
@@ -79,7 +79,7 @@ def test_other_faults_are_what_the_program_sees_alone(watch, compiled, case):
 
 @pytest.mark.parametrize("case", ["deep", "wild_call"])
 def test_a_broken_stack_still_names_the_launch(watch, compiled, case):
-    outcome = watch(compiled("more_faults", "-g", "-lineinfo"), case)
+    outcome = watch(compiled("more_faults"), case)
     (finding,) = outcome.findings
     assert outcome.status != 0
     assert place(finding["launch"]) == marked("more_faults.cu", "launch", case)
@@ -87,20 +87,20 @@ def test_a_broken_stack_still_names_the_launch(watch, compiled, case):
 
 @pytest.mark.parametrize("case", ["one_of_many", "two_streams", "same_arguments", "freed_among"])
 def test_finds_the_very_launch(watch, compiled, case):
-    (finding,) = watch(compiled("more_faults", "-g", "-lineinfo"), case).findings
+    (finding,) = watch(compiled("more_faults"), case).findings
     assert place(finding["launch"]) == marked("more_faults.cu", "launch", case)
 
 
 @pytest.mark.parametrize("case", ["in_cublas", "in_a_thread", "twice_in_a_graph", "never_waits"])
 def test_finds_the_launch_wherever_it_was_made(watch, compiled, case):
-    outcome = watch(compiled("far_launches", "-g", "-lineinfo", "-lcublas"), case)
+    outcome = watch(compiled("far_launches", "-lcublas"), case)
     assert outcome.stdout == "cudaErrorIllegalAddress\n"
     assert place(outcome.findings[0]["launch"]) == marked("far_launches.cu", "launch", case)
     assert ("cublasSaxpy" in str(outcome.findings[0]["launch"]["through"])) == (case == "in_cublas")
 
 
 def test_finds_the_launch_on_the_open_runtime(watch, compiled):
-    program = compiled("faults", "-g", "-lineinfo", "--cudart=shared")
+    program = compiled("faults", "--cudart=shared")
     (finding,) = watch(program, "wild_index", options=["--runtime"]).findings
     assert place(finding["launch"]) == answers()["wild_index"].launch_line
 
@@ -125,7 +125,7 @@ def test_the_ways_of_old_drivers_give_the_same_answer(watch, command_of, build, 
 @pytest.mark.parametrize("wait", ["stream", "device", "green"])
 @pytest.mark.parametrize("options", [[], ["--guard"]])
 def test_a_fault_in_a_green_context(watch, compiled, wait, options):
-    program = compiled("green", "-g", "-lineinfo", "-lcuda")
+    program = compiled("green", "-lcuda")
     outcome = watch(program, wait, options=options)
     assert outcome.stdout.split()[:2] == ["cudaSuccess", "cudaErrorIllegalAddress"]
     (finding,) = outcome.findings
@@ -134,7 +134,7 @@ def test_a_fault_in_a_green_context(watch, compiled, wait, options):
 
 def test_a_program_meets_the_failure_that_was_asked_for(watch, compiled):
     options = ["--fail", "cuMemAlloc:1=OUT_OF_MEMORY", "--trace"]
-    outcome = watch(compiled("more_faults", "-g", "-lineinfo"), options=options)
+    outcome = watch(compiled("more_faults"), options=options)
     assert "size=4096) = CUDA_ERROR_OUT_OF_MEMORY (injected)" in outcome.stderr
     assert [finding["kind"] for finding in outcome.findings] == ["fault", "call"]
 
@@ -147,7 +147,7 @@ def test_lists_candidates_without_a_dump(watch, command_of):
 
 
 def test_shows_where_the_memory_went(watch, compiled):
-    (finding,) = watch(compiled("more_faults", "-g", "-lineinfo"), "out_of_memory").findings
+    (finding,) = watch(compiled("more_faults"), "out_of_memory").findings
     assert place(finding["launch"]) == marked("more_faults.cu", "launch", "out_of_memory")
     assert any("3 GiB in 3 allocations" in line for line in finding["evidence"])
 
@@ -186,7 +186,7 @@ def test_adds_nothing_to_a_healthy_program(watch, command_of):
 
 @pytest.mark.alone
 def test_a_long_queue_is_no_hang(watch, compiled):
-    program = compiled("more_faults", "-g", "-lineinfo")
+    program = compiled("more_faults")
     outcome = watch(program, "long_queue", options=["--hang", "1"])
     assert (outcome.status, outcome.findings) == (0, [])
 
@@ -218,7 +218,7 @@ def test_leads_with_the_rank_that_failed_first(cure, compiled, need, tmp_path, l
     # Rank 1 fails at once and lingers, so that the launcher lets rank 0 fail too.
     script = 'r=${RANK:-$OMPI_COMM_WORLD_RANK}; if [ $r = 1 ]; then "$0" assertion; touch done; '
     script += 'else until [ -e done ]; do sleep 0.1; done; "$0" wild_index; fi; true'
-    ranks = ["sh", "-c", script, compiled("faults", "-g", "-lineinfo")]
+    ranks = ["sh", "-c", script, compiled("faults")]
     watcher = [*cure.command, "run", "--report", "kept", "--"]
     layers = [watcher, LAUNCHERS[launcher]]
     outer, inner = layers if side == "outside" else reversed(layers)

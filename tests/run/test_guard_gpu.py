@@ -13,7 +13,7 @@ FREED = "use-after-free"
 
 @pytest.fixture
 def silent(compiled):
-    return compiled("silent", "-g", "-lineinfo")
+    return compiled("silent")
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def as_alone(watch):
 
 @pytest.mark.parametrize(("kind", "position", "ask"), MATRIX)
 def test_matrix(as_alone, compiled, kind, position, ask):
-    (finding,) = as_alone(compiled("matrix", "-g", "-lineinfo"), kind, position, ask)
+    (finding,) = as_alone(compiled("matrix"), kind, position, ask)
     assert (finding["kind"], finding["kernel"]) == ("fault", f"bad_{kind}")
     assert place(finding["launch"]) == marked("matrix.cu", "launch", "all")
     assert kind == "stack" or place(finding["source"]) == marked("matrix.cu", "fault", kind)
@@ -64,7 +64,7 @@ def test_matrix(as_alone, compiled, kind, position, ask):
 @pytest.mark.parametrize("repeat", range(REPEATS))
 @pytest.mark.parametrize("case", ["store", "trap", "assert"])
 def test_a_fault_in_the_only_kernel(as_alone, compiled, case, repeat):
-    command = compiled("last", "-g", "-lineinfo"), case
+    command = compiled("last"), case
     (finding,) = as_alone(*command)
     assert (finding["name"], finding["kernel"]) == (alone(*command).stdout.strip(), "fail")
     assert place(finding["launch"]) == line_with("last.cu", "<<<")
@@ -72,7 +72,7 @@ def test_a_fault_in_the_only_kernel(as_alone, compiled, case, repeat):
 
 @pytest.mark.parametrize("repeat", range(REPEATS))
 def test_one_bad_launch_among_threads(as_alone, compiled, repeat):
-    (finding,) = as_alone(compiled("threads", "-g", "-lineinfo"))
+    (finding,) = as_alone(compiled("threads"))
     assert (finding["name"], finding["kernel"]) == ("cudaErrorIllegalAddress", "copy_one")
     assert place(finding["launch"]) == line_with("threads.cu", "<<<")
 
@@ -121,29 +121,29 @@ def test_memory_that_was_done_without_is_not_blamed_for_a_typo(as_alone, python)
 
 
 def test_a_second_fault_after_a_reset(as_alone, compiled):
-    findings = as_alone(compiled("no_harm", "-g", "-lineinfo"), "reset")
+    findings = as_alone(compiled("no_harm"), "reset")
     assert findings[0]["kernel"] == "poke"
 
 
 @pytest.mark.parametrize("case", ["variable", "heap"])
 def test_a_valid_pointer_that_was_never_allocated_is_not_blamed(as_alone, compiled, case):
-    (finding,) = as_alone(compiled("no_harm", "-g", "-lineinfo"), case)
+    (finding,) = as_alone(compiled("no_harm"), case)
     assert [argument["suspect"] for argument in finding["arguments"]] == [False, False]
 
 
 def test_a_kernel_that_waits_for_the_host_is_not_held_up(as_alone, compiled):
-    assert as_alone(compiled("no_harm", "-g", "-lineinfo"), "persistent") == []
+    assert as_alone(compiled("no_harm"), "persistent") == []
 
 
 def test_a_child_that_outlives_cure(cure, compiled):
     script = '(while [ -d "$CURE_WATCH_FOLDER" ]; do sleep 0.1; done; "$0" store) &'
-    result = cure("run", "--", "sh", "-c", script, compiled("last", "-g", "-lineinfo"))
+    result = cure("run", "--", "sh", "-c", script, compiled("last"))
     assert result.stdout == "cudaErrorIllegalAddress\n"
 
 
 def test_a_child_that_cannot_see_the_folder(cure, compiled):
     script = 'CURE_WATCH_FOLDER=/elsewhere "$0" store'
-    result = cure("run", "--", "sh", "-c", script, compiled("last", "-g", "-lineinfo"))
+    result = cure("run", "--", "sh", "-c", script, compiled("last"))
     assert result.stdout == "cudaErrorIllegalAddress\n"
 
 
@@ -152,13 +152,13 @@ def test_a_child_of_another_user(cure, compiled):
         pytest.skip("only root can become another user")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
-        program = shutil.copy(compiled("last", "-g", "-lineinfo"), folder)
+        program = shutil.copy(compiled("last"), folder)
         as_nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
         assert cure("run", "--", *as_nobody, program, "store").stdout == "cudaErrorIllegalAddress\n"
 
 
 def test_a_percent_sign_in_the_temporary_folder(as_alone, compiled, monkeypatch, tmp_path):
-    program = compiled("last", "-g", "-lineinfo")
+    program = compiled("last")
     (tmp_path / "50%p").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "50%p"))
     assert as_alone(program, "store")[0]["source"]
@@ -167,9 +167,9 @@ def test_a_percent_sign_in_the_temporary_folder(as_alone, compiled, monkeypatch,
 @pytest.mark.parametrize("flags", ["gzip_compress", "log_only"])
 def test_the_users_flags(as_alone, compiled, monkeypatch, flags):
     monkeypatch.setenv("CUDA_COREDUMP_GENERATION_FLAGS", f"{flags},skip_global_memory")
-    assert as_alone(compiled("last", "-g", "-lineinfo"), "store")[0]["source"]
+    assert as_alone(compiled("last"), "store")[0]["source"]
 
 
 def test_the_driver_aborts_on_request(watch, compiled):
-    outcome = watch(compiled("last", "-g", "-lineinfo"), "store", options=["--abort"])
+    outcome = watch(compiled("last"), "store", options=["--abort"])
     assert (outcome.status, outcome.stdout, outcome.findings[0]["kernel"]) == (-6, "", "fail")
