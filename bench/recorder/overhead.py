@@ -145,16 +145,18 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=HERE.parent.parent / "build")
     parser.add_argument("--copies", type=int, default=5, help="processes of each way")
     parser.add_argument("--rounds", type=int, default=41)
+    parser.add_argument("--batch", default="16", help="sequences in a step of training")
     parser.add_argument("--without", action="append", default=[], metavar="WAY")
     options = parser.parse_args()
     launcher = [str(options.build / "tests/bin/bench-launches")]
+    program = [sys.executable, str(HERE / "workloads.py"), options.batch]
     os.environ["OMP_NUM_THREADS"] = "1"
 
     with tempfile.TemporaryDirectory() as folder:
         prefixes = ways(str(options.build / "bin/cure"), folder)
         prefixes = {way: prefixes[way] for way in prefixes if way not in options.without}
         if options.what == "pytorch":
-            workers = start(prefixes, [sys.executable, str(HERE / "workloads.py")], options.copies)
+            workers = start(prefixes, program, options.copies)
             measure(
                 workers,
                 [("small_ops", 4000, 50, options.rounds), ("training", 60, 5, options.rounds // 4)],
@@ -164,7 +166,6 @@ def main() -> None:
             measure_gpu_memory(workers)
             finish(workers)
         elif options.what == "ranks":
-            program = [sys.executable, str(HERE / "workloads.py")]
             pair = ["plain", "both (cure run)"] * options.copies
             workers = [Worker(way, prefixes[way] + program, ranks=2) for way in pair]
             measure(workers, [("training", 3, 2, options.rounds)])

@@ -1,4 +1,7 @@
-"""A worker of overhead.py. Answers each line "WORKLOAD STEPS" with the seconds of one step."""
+"""A worker of overhead.py. Usage: workloads.py BATCH
+
+Answers each line "WORKLOAD STEPS" with the seconds of one step.
+"""
 
 import os
 import sys
@@ -15,7 +18,7 @@ if "RANK" in os.environ:
     torch.distributed.init_process_group("nccl")
     model = torch.nn.parallel.DistributedDataParallel(model)
 optimizer = torch.optim.AdamW(model.parameters())
-batch = torch.randn(16, 512, 1024, device="cuda", dtype=torch.bfloat16)
+batch = torch.randn(int(sys.argv[1]), 512, 1024, device="cuda", dtype=torch.bfloat16)
 
 
 def small_ops() -> None:
