@@ -28,6 +28,6 @@ target_compile_definitions(loader_test PRIVATE DRIVER="$<TARGET_FILE:loader-driv
 
 foreach(program loader-gpu loader-gpu-per-thread)
     add_executable(${program} gpu.c)
-    target_link_libraries(${program} PRIVATE cure PkgConfig::CMOCKA)
+    target_link_libraries(${program} PRIVATE cure cure_unit)
 endforeach()
 target_compile_definitions(loader-gpu-per-thread PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
