@@ -69,6 +69,18 @@ def test_gives_no_bound_from_a_lambda_that_has_grown(diagnose):
     assert "of size" not in diagnose("gathered", capture_more)["summary"]
 
 
+@pytest.mark.parametrize("count", [0, -1, 1 << 40])
+def test_gives_no_bound_from_a_lambda_with_an_impossible_count_of_indices(diagnose, count):
+    def change_the_count(record):
+        launch = launch_of(record, "gpu_index_kernel")
+        captured = bytes_of(launch, 1)
+        assert struct.unpack_from("q", captured, 624) == (2,)
+        struct.pack_into("q", captured, 624, count)
+        launch["arguments"][1][2] = base64.b64encode(captured).decode()
+
+    assert "of size" not in diagnose("indexed", change_the_count)["summary"]
+
+
 @pytest.mark.parametrize(("name", "line"), [("gathered", 27), ("raw_scores", 48)])
 def test_an_assertion_in_a_lambda_names_its_launch_without_a_dump(diagnose, name, line):
     assert diagnose(name)["launch"]["line"] == line
