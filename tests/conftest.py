@@ -21,6 +21,9 @@ sys.path += [
     str(ROOT / "tests" / folder) for folder in ("access", "dump", "faults", "recorder", "run")
 ]
 
+# Options such as -n are not meant for the pytest that some tests run under cure.
+os.environ.pop("PYTEST_ADDOPTS", None)
+
 
 class Cure:
     """Runs the built command, under $CURE_EMULATOR when it was built for another processor."""

@@ -40,6 +40,5 @@ unit_tests() {
 # Runs pytest on folders. Those that install cure make builds of their own, and those of the
 # runtime's headers use none, so a leg would only repeat them.
 command_tests() {
-    pytest -q -n 2 --dist loadfile -m 'not gpu' \
-        --ignore tests/install --ignore tests/runtime/test_headers.py "$@"
+    pytest -q -m 'not gpu' --ignore tests/install --ignore tests/runtime/test_headers.py "$@"
 }
