@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # What every leg shares. A leg builds and tests cure in one way, in build-NAME, after .ci/run has
-# installed what the plain build and its tests need.
+# installed what the plain build and its tests need. Given --build-only, it ends after its build.
 
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
+leg_option=${1-}
 CURE_BUILD=$PWD/build-$(basename "$0")
 export CURE_BUILD
 mkdir -p "$CURE_BUILD"
@@ -29,7 +30,8 @@ private_apt() {
 # Configures with the options given, and builds.
 build() {
     cmake -S . -B "$CURE_BUILD" -G Ninja --log-level=WARNING -DCURE_WERROR=ON "$@"
-    cmake --build "$CURE_BUILD" -- --quiet -k 0
+    cmake --build "$CURE_BUILD" --parallel "$(nproc)" -- --quiet -k 0
+    [ "$leg_option" != --build-only ] || exit 0
 }
 
 # Runs the cmocka programs of a folder of the build.
